@@ -1,0 +1,183 @@
+//! Struct literals that allocate.
+//!
+//! A macro cannot tell `Person { .. }` from `Point { .. }`. It rewrites a literal only where a
+//! written type shows the name to be a class: `Strong<Person>`, or `Fields<Person>`.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, quote_spanned};
+use syn::spanned::Spanned;
+use syn::visit_mut::{self, VisitMut};
+use syn::{Expr, ExprStruct, FnArg, Pat, Path, Signature, Type};
+
+use super::{Body, peel};
+use crate::context::{Context, generated};
+use crate::types;
+
+#[derive(Default)]
+pub(super) struct Evidence {
+    /// Innermost last.
+    classes: Vec<KnownClass>,
+    self_type: Option<Path>,
+    /// An `Allocated<Class>` parameter, for a literal of that class to fill.
+    allocated: Option<(Ident, Path)>,
+}
+
+#[derive(Clone)]
+struct KnownClass {
+    path: Path,
+    /// `Strong<Class>` rather than `Fields<Class>`.
+    allocates: bool,
+}
+
+impl Evidence {
+    pub(super) fn for_function(sig: &Signature, self_type: Option<&Type>, returned: &Type) -> Self {
+        let allocated = sig.inputs.iter().find_map(|input| {
+            let FnArg::Typed(parameter) = input else { return None };
+            let Pat::Ident(pattern) = &*parameter.pat else { return None };
+            Some((
+                pattern.ident.clone(),
+                types::path(types::argument_of(&parameter.ty, "Allocated")?)?.clone(),
+            ))
+        });
+        let mut evidence = Self {
+            classes: Vec::new(),
+            self_type: self_type.and_then(types::path).cloned(),
+            allocated,
+        };
+        evidence.learn(returned);
+        evidence
+    }
+
+    fn learn(&mut self, ty: &Type) {
+        types::walk(ty, |ty| {
+            for (wrapper, allocates) in [("Strong", true), ("Fields", false)] {
+                if let Some(path) = types::argument_of(ty, wrapper).and_then(types::path) {
+                    self.classes.push(KnownClass { path: path.clone(), allocates });
+                }
+            }
+        });
+    }
+
+    fn is_same_class(&self, left: &Path, right: &Path) -> bool {
+        let [left, right] = [left, right]
+            .map(|path| self.self_type.as_ref().filter(|_| path.is_ident("Self")).unwrap_or(path));
+        types::same_names(left, right)
+    }
+}
+
+impl Body<'_> {
+    pub(super) fn with_evidence(&mut self, ty: Option<&Type>, visit: impl FnOnce(&mut Self)) {
+        let known = self.evidence.classes.len();
+        if let Some(ty) = ty {
+            self.evidence.learn(ty);
+        }
+        visit(self);
+        self.evidence.classes.truncate(known);
+    }
+
+    pub(super) fn without_evidence(&mut self, visit: impl FnOnce(&mut Self)) {
+        let classes = std::mem::take(&mut self.evidence.classes);
+        visit(self);
+        self.evidence.classes = classes;
+    }
+
+    /// Runs `visit` on code that may run more than once, and so cannot use up the `Allocated`.
+    pub(super) fn repeatedly(&mut self, visit: impl FnOnce(&mut Self)) {
+        let allocated = self.evidence.allocated.take();
+        visit(self);
+        self.evidence.allocated = allocated;
+    }
+
+    pub(super) fn rewrite_literal(&mut self, expr: &mut Expr) {
+        let Expr::Struct(literal) = expr else { return };
+        let evidence = &self.evidence;
+        let known = evidence.classes.iter().rev().find(|class| {
+            literal.qself.is_none() && evidence.is_same_class(&literal.path, &class.path)
+        });
+        let Some(known) = known.cloned() else {
+            return visit_mut::visit_expr_struct_mut(self, literal);
+        };
+        let memory = evidence
+            .allocated
+            .clone()
+            .filter(|(_, class)| evidence.is_same_class(&literal.path, class))
+            .map(|(name, _)| name);
+        self.repeatedly(|body| body.visit_values(literal));
+
+        // A bare `Node { .. }` takes its type arguments from the evidence.
+        let is_bare = !literal.path.is_ident("Self")
+            && literal.path.segments.iter().all(|segment| segment.arguments.is_none());
+        let class =
+            if is_bare { known.path.to_token_stream() } else { literal.path.to_token_stream() };
+        *expr = Expr::Verbatim(if known.allocates {
+            initialise(self.cx, &class, memory, literal)
+        } else {
+            parenthesised_fields(self.cx, &class, literal)
+        });
+    }
+
+    /// Visits the field values of a class's literal and of its bases' literals.
+    fn visit_values(&mut self, literal: &mut ExprStruct) {
+        literal.fields.iter_mut().for_each(|field| self.visit_expr_mut(&mut field.expr));
+        match literal.rest.as_deref_mut() {
+            Some(Expr::Struct(base)) => self.visit_values(base),
+            Some(base) => self.visit_expr_mut(base),
+            None => {}
+        }
+    }
+}
+
+/// Is the callee `Strong` or `Strong::new`?
+pub(super) fn builds_foreign_strong(callee: &Expr) -> bool {
+    let Expr::Path(callee) = callee else { return false };
+    let mut names = callee
+        .path
+        .segments
+        .iter()
+        .rev()
+        .map(|segment| &segment.ident)
+        .skip_while(|name| *name == "new");
+    names.next().is_some_and(|name| name == "Strong")
+}
+
+/// `new!(..)`.
+pub(crate) fn allocate(cx: &Context, literal: &ExprStruct) -> TokenStream {
+    initialise(cx, &literal.path.to_token_stream(), None, literal)
+}
+
+fn initialise(
+    cx: &Context,
+    class: &TokenStream,
+    memory: Option<Ident>,
+    literal: &ExprStruct,
+) -> TokenStream {
+    let span = generated(literal.path.span());
+    let (runtime, private, attrs, fields) =
+        (cx.runtime_at(span), cx.private_at(span), &literal.attrs, fields(cx, class, literal));
+    let call = if let Some(mut memory) = memory {
+        memory.set_span(memory.span().located_at(span));
+        quote_spanned!(span=> #runtime::Allocated::<#class>::init(#memory, #fields))
+    } else {
+        quote_spanned!(span=> #private::alloc_init::<#class>(#fields))
+    };
+    quote_spanned!(span=> #(#attrs)* #call)
+}
+
+fn parenthesised_fields(cx: &Context, class: &TokenStream, literal: &ExprStruct) -> TokenStream {
+    let (attrs, fields) = (&literal.attrs, fields(cx, class, literal));
+    quote_spanned!(generated(literal.path.span())=> #(#attrs)* (#fields))
+}
+
+/// A literal of the class's fields struct, whose errors point at the user's literal.
+fn fields(cx: &Context, class: &TokenStream, literal: &ExprStruct) -> TokenStream {
+    let span = generated(literal.path.span());
+    let (runtime, values) = (cx.runtime_at(span), literal.fields.iter());
+    let base = literal.rest.as_deref().map(|base| {
+        let value = match peel(base) {
+            Expr::Struct(base) => fields(cx, &base.path.to_token_stream(), base),
+            _ => base.to_token_stream(),
+        };
+        quote_spanned!(generated(base.span())=> __base: #value)
+    });
+    quote_spanned!(span=> #runtime::Fields::<#class> { #(#values,)* #base })
+}

@@ -1,0 +1,251 @@
+//! Emits a class.
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+use syn::ext::IdentExt;
+use syn::spanned::Spanned;
+
+use super::accessors::relocated;
+use super::model::{Class, Field};
+use crate::attributes;
+use crate::context::{Context, generated, hidden};
+use crate::methods::RESERVED_NAMES;
+
+/// The hidden first field. It is named for the error of a literal that was not made to allocate.
+pub(super) fn base_field() -> Ident {
+    Ident::new("__arc_allocate_with_new_macro", Span::call_site())
+}
+
+impl Field {
+    fn cfgs(&self) -> Vec<syn::Attribute> {
+        attributes::copies(&self.attrs, &["cfg"])
+    }
+}
+
+impl Class {
+    pub(super) fn expand(&self, cx: &Context) -> TokenStream {
+        let definition = self.definition(cx);
+        let mentions_deprecated = self
+            .fields
+            .iter()
+            .map(|field| &field.attrs)
+            .chain([&self.attrs])
+            .any(|attrs| attributes::has(attrs, "deprecated"));
+        let allow_deprecated = mentions_deprecated.then(|| quote!(#[allow(deprecated)]));
+        let allows = self.allows();
+        let parts = [
+            self.fields_struct(cx),
+            self.class_impl(cx),
+            self.inherent_impl(cx),
+            self.drop_guard(),
+            self.subclass_impls(cx).unwrap_or_default(),
+            if self.derives_debug { self.debug_impl(cx) } else { TokenStream::new() },
+        ];
+        quote! {
+            #definition
+            #allow_deprecated
+            #(#allows)*
+            const _: () = { #(#parts)* };
+        }
+    }
+
+    /// The user's lint exemptions, for the items that repeat the fields' types.
+    fn allows(&self) -> Vec<TokenStream> {
+        let attrs = self.attrs.iter().chain(self.fields.iter().flat_map(|field| &field.attrs));
+        let exemptions =
+            attrs.filter(|attr| attr.path().is_ident("allow") || attr.path().is_ident("expect"));
+        exemptions
+            .filter_map(|attr| attr.meta.require_list().ok())
+            .map(|list| &list.tokens)
+            .map(|lints| quote!(#[allow(#lints)]))
+            .collect()
+    }
+
+    fn threading(&self, cx: &Context) -> TokenStream {
+        let private = cx.private();
+        if self.is_atomic { quote!(#private::Atomic) } else { quote!(#private::Confined) }
+    }
+
+    fn base_type(&self, cx: &Context) -> TokenStream {
+        let (private, threading) = (cx.private(), self.threading(cx));
+        self.base.as_ref().map_or(quote!(#private::Root<#threading>), ToTokens::to_token_stream)
+    }
+
+    /// `impl<..> #implemented Name<..> where ..`
+    fn impl_header(&self, implemented: &TokenStream) -> TokenStream {
+        let (name, (impl_generics, type_generics, where_clause)) =
+            (&self.name, self.generics.split_for_impl());
+        quote_spanned!(generated(name.span())=> impl #impl_generics #implemented #name #type_generics #where_clause)
+    }
+
+    fn definition(&self, cx: &Context) -> TokenStream {
+        let Self { attrs, vis, struct_token, name, generics, .. } = self;
+        let (private, base_field, base, where_clause) =
+            (cx.private(), base_field(), self.base_type(cx), &generics.where_clause);
+        let fields = self.fields.iter().map(|Field { attrs, vis, name, ty, reference }| {
+            let Some(reference) = reference else { return quote!(#(#attrs)* #vis #name: #ty) };
+            // Only the class's own module may store into a read-only property.
+            let vis = reference.setter.as_ref().map(|_| vis);
+            let stored = reference.stored_type(cx, &self.threading(cx));
+            quote!(#(#attrs)* #vis #name: #stored)
+        });
+        let body =
+            quote_spanned!(name.span()=> { #base_field: #private::Inherited<#base>, #(#fields,)* });
+        quote!(#(#attrs)* #[repr(C)] #vis #struct_token #name #generics #where_clause #body)
+    }
+
+    fn fields_struct_name(&self) -> Ident {
+        format_ident!("{}__Fields", self.name, span = Span::call_site())
+    }
+
+    /// What a literal really builds. It has the class's privacy, so rustc checks literals as usual.
+    fn fields_struct(&self, cx: &Context) -> TokenStream {
+        let (vis, name, generics, where_clause) =
+            (&self.vis, self.fields_struct_name(), &self.generics, &self.generics.where_clause);
+        let non_exhaustive = attributes::copies(&self.attrs, &["non_exhaustive"]);
+        let fields = self.fields.iter().map(|field| {
+            let (cfgs, vis, name) = (field.cfgs(), &field.vis, relocated(&field.name));
+            let ty = field
+                .reference
+                .as_ref()
+                .map_or(field.ty.to_token_stream(), |reference| reference.value_type(cx));
+            quote!(#(#cfgs)* #vis #name: #ty)
+        });
+        let base = self.base.as_ref().map(|base| {
+            let runtime = cx.runtime_at(base.span());
+            quote_spanned!(generated(base.span())=> pub __base: #runtime::Fields<#base>,)
+        });
+        quote! {
+            #[doc(hidden)]
+            #(#non_exhaustive)*
+            #vis struct #name #generics #where_clause { #(#fields,)* #base }
+        }
+    }
+
+    fn class_impl(&self, cx: &Context) -> TokenStream {
+        let (runtime, private, threading) = (cx.runtime(), cx.private(), self.threading(cx));
+        let (values, seed, permit) = (hidden("fields"), hidden("seed"), hidden("permit"));
+        let (object_impl, class_impl) = (
+            self.impl_header(&quote!(#runtime::Object for)),
+            self.impl_header(&quote!(#runtime::Class for)),
+        );
+        let (fields_struct, type_generics) =
+            (self.fields_struct_name(), self.generics.split_for_impl().1);
+        let (base_field, base, label) =
+            (base_field(), self.base_type(cx), self.name.unraw().to_string());
+        let base_values = if self.base.is_some() { quote!(#values.__base) } else { quote!(()) };
+        let default_hook = self.default_hook(cx);
+        let built = self.fields.iter().map(|field| {
+            let (cfgs, name, span) =
+                (field.cfgs(), relocated(&field.name), generated(field.ty.span()));
+            let private = cx.private_at(span);
+            if field.reference.is_none() {
+                return quote!(#(#cfgs)* #name: #values.#name);
+            }
+            quote_spanned! {span=>
+                #(#cfgs)*
+                #name: #private::Field::new(#values.#name, #private::Seed::stamp(&#seed))
+            }
+        });
+        quote! {
+            unsafe #object_impl {
+                #[inline(always)]
+                fn __counting(&self) -> ::core::option::Option<#private::Counting> {
+                    ::core::option::Option::Some(<#threading as #private::Threading>::COUNTING)
+                }
+            }
+            unsafe #class_impl {
+                type Fields = #fields_struct #type_generics;
+                type __Threading = #threading;
+                type __Base = #base;
+                const __NAME: &'static ::core::primitive::str = #label;
+                const __BASE_OFFSET: ::core::primitive::usize = ::core::mem::offset_of!(Self, #base_field);
+                const __HAS_HOOK: ::core::primitive::bool = {
+                    #default_hook
+                    #private::hook_exists(&Self::__ARC_HOOK)
+                };
+
+                // The base is built last: nothing would drop it if a later field's `copy` panicked.
+                #[inline(always)]
+                fn __build(#values: Self::Fields, #seed: #private::Seed) -> Self {
+                    Self { #(#built,)* #base_field: #private::Inherited::<Self::__Base>::new(#base_values, #seed) }
+                }
+
+                #[inline(always)]
+                fn __run_hook(&self, #permit: &#private::HookPermit) {
+                    #default_hook
+                    Self::__arc_dealloc(self, #permit);
+                }
+            }
+        }
+    }
+
+    fn default_hook(&self, cx: &Context) -> Option<TokenStream> {
+        let private = cx.private();
+        (!self.requires_hook).then(|| quote!(use #private::NoHook as _;))
+    }
+
+    fn inherent_impl(&self, cx: &Context) -> TokenStream {
+        let (header, private, default_hook) =
+            (self.impl_header(&quote!()), cx.private(), self.default_hook(cx));
+        let accessors = self.fields.iter().filter_map(|field| field.accessors(cx));
+        // A call to a stub fails in plain words, and a definition collides with it.
+        let stubs = RESERVED_NAMES.iter().map(|(method, refusal)| {
+            let [method, refusal] = [method, refusal].map(|name| Ident::new(name, Span::call_site()));
+            quote!(#[doc(hidden)] pub fn #method(&self) where for<'__arc> &'__arc Self: #private::#refusal {})
+        });
+        let thread_safety = self.fields.iter().filter(|_| self.is_atomic).map(|field| {
+            let (cfgs, name, span) =
+                (field.cfgs(), relocated(&field.name), generated(field.ty.span()));
+            let (private, this) = (cx.private_at(span), quote!(self));
+            quote_spanned!(span=> #(#cfgs)* #private::assert_thread_safe(&#this.#name);)
+        });
+        let no_drop = crate::methods::check_on_objects(cx, "drop_impl", self.name.span());
+        quote! {
+            #header {
+                #(#accessors)*
+                #(#stubs)*
+
+                #[doc(hidden)]
+                pub(crate) fn __arc_hook_search() -> impl ::core::marker::Sized {
+                    #default_hook
+                    Self::__ARC_HOOK
+                }
+
+                fn __arc_checks(&self) {
+                    #(#thread_safety)*
+                    #no_drop
+                }
+            }
+        }
+    }
+
+    /// `Drop::drop` would hand out `&mut Self`. Unlike the check that explains this, coherence
+    /// cannot be got round.
+    fn drop_guard(&self) -> TokenStream {
+        let guard = quote!(WriteDeallocInsteadOfDrop);
+        let header = self.impl_header(&quote!(#guard for));
+        quote! {
+            trait #guard {}
+            impl<T: ::core::ops::Drop> #guard for T {}
+            #header {}
+        }
+    }
+
+    fn subclass_impls(&self, cx: &Context) -> Option<TokenStream> {
+        let (base, private, base_field) = (self.base.as_ref()?, cx.private(), base_field());
+        let (deref, subclass) = (
+            self.impl_header(&quote!(::core::ops::Deref for)),
+            self.impl_header(&quote!(#private::Subclass for)),
+        );
+        Some(quote! {
+            #deref {
+                type Target = #base;
+
+                #[inline(always)]
+                fn deref(&self) -> &Self::Target { #private::Inherited::get(&self.#base_field) }
+            }
+            unsafe #subclass {}
+        })
+    }
+}

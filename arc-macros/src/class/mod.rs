@@ -1,0 +1,23 @@
+//! `#[ownership]` on a struct.
+
+mod accessors;
+mod derives;
+mod expand;
+mod model;
+mod property;
+
+use proc_macro2::TokenStream;
+use syn::ItemStruct;
+
+use crate::arguments::Arguments;
+use crate::context::Context;
+
+/// Gives `None` if the struct cannot be a class at all.
+pub(crate) fn expand(
+    cx: &mut Context,
+    arguments: &Arguments,
+    item: ItemStruct,
+) -> Option<TokenStream> {
+    let class = model::Class::from_syn(cx, arguments, item)?;
+    Some(class.expand(cx))
+}

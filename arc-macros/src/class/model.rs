@@ -1,0 +1,241 @@
+//! A class as the user meant it. Mistakes are reported and mended here, so expansion cannot fail.
+
+use proc_macro2::Ident;
+use quote::{ToTokens, format_ident};
+use syn::ext::IdentExt;
+use syn::visit_mut::{self, VisitMut};
+use syn::{Attribute, Fields, Generics, ItemStruct, Type, Visibility, parse_quote};
+
+use super::derives;
+use super::property::Property;
+use crate::arguments::Arguments;
+use crate::attributes::{self, Qualifier};
+use crate::context::Context;
+use crate::family::Family;
+use crate::methods::RESERVED_NAMES;
+use crate::types;
+
+pub(super) struct Class {
+    pub(super) attrs: Vec<Attribute>,
+    pub(super) vis: Visibility,
+    pub(super) struct_token: syn::Token![struct],
+    pub(super) name: Ident,
+    pub(super) generics: Generics,
+    pub(super) fields: Vec<Field>,
+    pub(super) base: Option<Type>,
+    pub(super) is_atomic: bool,
+    pub(super) requires_hook: bool,
+    pub(super) derives_debug: bool,
+}
+
+pub(super) struct Field {
+    pub(super) attrs: Vec<Attribute>,
+    pub(super) vis: Visibility,
+    pub(super) name: Ident,
+    /// As written, with the class's name for `Self`.
+    pub(super) ty: Type,
+    pub(super) reference: Option<Reference>,
+}
+
+/// What a qualified field or a property adds to a plain field.
+pub(super) struct Reference {
+    pub(super) qualifier: Qualifier,
+    pub(super) copies: bool,
+    pub(super) object: Type,
+    pub(super) is_nullable: bool,
+    pub(super) getter: Ident,
+    pub(super) setter: Option<Ident>,
+}
+
+impl Class {
+    pub(super) fn from_syn(
+        cx: &mut Context,
+        arguments: &Arguments,
+        item: ItemStruct,
+    ) -> Option<Self> {
+        let ItemStruct { mut attrs, vis, struct_token, ident: name, mut generics, fields, .. } =
+            item;
+        let is_atomic = arguments.has("atomic");
+        let mut can_be_a_class = true;
+        if let Some(lifetime) = generics.lifetimes().next() {
+            cx.error(lifetime, "an object cannot borrow, since a pool may keep it past any lifetime; own the data instead");
+            can_be_a_class = false;
+        }
+        if let Fields::Unnamed(fields) = &fields {
+            cx.error(fields, "a class needs named fields; write `struct Name { field: Type }`");
+            can_be_a_class = false;
+        }
+        for repeated in attrs.extract_if(.., |attr| attributes::is_ownership(attr)) {
+            cx.error(
+                repeated,
+                "this struct has `#[ownership]` already; put all the arguments in one",
+            );
+        }
+        attributes::reject_qualifier(cx, &mut attrs, "a struct");
+        check_repr(cx, &mut attrs);
+        let derives_debug = derives::take_debug(cx, &mut attrs);
+        add_bounds(&mut generics, is_atomic);
+
+        let type_generics = generics.split_for_impl().1;
+        let mut unself = ReplaceSelf(syn::parse2(quote::quote!(#name #type_generics)).ok()?);
+        unself.visit_generics_mut(&mut generics);
+        let mut base = arguments.base.clone();
+        if let Some(base) = &mut base {
+            unself.visit_type_mut(base);
+        }
+        let mut modelled = Vec::new();
+        for mut field in fields {
+            let Some(name) = field.ident else { continue };
+            unself.visit_type_mut(&mut field.ty);
+            for mut attrs in attributes::split_on_cfg_attr(cx, field.attrs) {
+                let reference = Reference::from_attrs(cx, &mut attrs, &name, &field.ty, is_atomic);
+                modelled.push(Field {
+                    attrs,
+                    vis: field.vis.clone(),
+                    name: name.clone(),
+                    ty: field.ty.clone(),
+                    reference,
+                });
+            }
+        }
+        let requires_hook = arguments.has("dealloc");
+        can_be_a_class.then_some(Self {
+            attrs,
+            vis,
+            struct_token,
+            name,
+            generics,
+            fields: modelled,
+            base,
+            is_atomic,
+            requires_hook,
+            derives_debug,
+        })
+    }
+}
+
+impl Reference {
+    fn from_attrs(
+        cx: &mut Context,
+        attrs: &mut Vec<Attribute>,
+        name: &Ident,
+        ty: &Type,
+        is_atomic: bool,
+    ) -> Option<Self> {
+        let written = attributes::take_qualifier(cx, attrs);
+        let property_attrs = attributes::take(attrs, "property");
+        let keeps_name = !attributes::take(attrs, attributes::RETURNS_NOT_RETAINED).is_empty();
+        if written.is_none() && property_attrs.is_empty() {
+            return None;
+        }
+        let property = Property::parse(cx, &property_attrs);
+        let qualifier = match (&written, property.qualifier()) {
+            (Some((written, attr)), Some((stated, word))) if *written != stated => {
+                let attr = attr.path().to_token_stream();
+                cx.error(word, format!("`{word}` disagrees with `#[{attr}]`; keep one"));
+                *written
+            }
+            (Some((qualifier, _)), _) => *qualifier,
+            (None, stated) => stated.map_or(Qualifier::Strong, |(qualifier, _)| qualifier),
+        };
+        match (property.word("atomic"), property.word("nonatomic")) {
+            (Some(word), _) if !is_atomic => {
+                cx.error(word, "an `atomic` property needs an `#[ownership(atomic)]` class");
+            }
+            (_, Some(word)) if is_atomic => {
+                cx.error(word, "every property of an atomic class is atomic; remove `nonatomic`");
+            }
+            _ => {}
+        }
+
+        let inner = types::argument_of(ty, "Option");
+        let can_become_nil = matches!(qualifier, Qualifier::Weak | Qualifier::Autoreleasing);
+        if can_become_nil && inner.is_none() {
+            let spelled = ty.to_token_stream();
+            cx.error(
+                ty,
+                format!("this field becomes nil when its object dies; write `Option<{spelled}>`"),
+            );
+        }
+
+        let mut getter = property.getter.clone().unwrap_or_else(|| name.clone());
+        if RESERVED_NAMES.iter().any(|(reserved, _)| getter.unraw() == reserved) {
+            cx.error(&getter, format!("ARC reserves the method name `{getter}`; rename the field, or add `#[property(getter = other_name)]`"));
+            getter = format_ident!("__arc_{}", getter);
+        } else if !property_attrs.is_empty()
+            && !keeps_name
+            && Family::of(&getter).is_some_and(|family| family != Family::Init)
+        {
+            cx.error(&getter, format!(
+                "a getter named `{getter}` promises a new object; add `getter = other_name`, or `#[ns_returns_not_retained]` to keep the name"
+            ));
+        }
+        let setter = property.setter.clone().unwrap_or_else(|| format_ident!("set_{}", name));
+        Some(Self {
+            qualifier,
+            copies: qualifier == Qualifier::Strong && property.word("copy").is_some(),
+            object: object_type(cx, inner.unwrap_or(ty)),
+            is_nullable: can_become_nil || inner.is_some(),
+            getter,
+            setter: property.word("readonly").is_none().then_some(setter),
+        })
+    }
+}
+
+/// A field names its object's type, but people write the handle's too.
+fn object_type(cx: &Context, written: &Type) -> Type {
+    if types::is_id(written) {
+        let runtime = cx.runtime();
+        return parse_quote!(<#written as #runtime::AsObject>::Object);
+    }
+    types::argument_of(written, "Strong").unwrap_or(written).clone()
+}
+
+/// The header must come first, so the layout is `repr(C)`; only a greater alignment can be added.
+fn check_repr(cx: &mut Context, attrs: &mut Vec<Attribute>) {
+    for attr in attributes::take(attrs, "repr") {
+        let parsed = attr.parse_nested_meta(|meta| {
+            if meta.path.is_ident("align") {
+                let alignment: proc_macro2::Group = meta.input.parse()?;
+                attrs.push(parse_quote!(#[repr(align #alignment)]));
+            } else if !meta.path.is_ident("C") {
+                return Err(
+                    meta.error("a class is laid out as `repr(C)`, after its header; remove this")
+                );
+            }
+            Ok(())
+        });
+        cx.recover(parsed);
+    }
+}
+
+/// Objects are `'static`, and an atomic one is thread-safe whatever its parameters are.
+fn add_bounds(generics: &mut Generics, is_atomic: bool) {
+    let names: Vec<_> = generics.type_params().map(|parameter| parameter.ident.clone()).collect();
+    for name in names {
+        let thread_safe =
+            is_atomic.then(|| quote::quote!(+ ::core::marker::Send + ::core::marker::Sync));
+        generics.make_where_clause().predicates.push(parse_quote!(#name: 'static #thread_safe));
+    }
+}
+
+/// `Self` means something else in the items that repeat a field's type.
+struct ReplaceSelf(Type);
+
+impl VisitMut for ReplaceSelf {
+    fn visit_type_mut(&mut self, ty: &mut Type) {
+        if types::path(ty).is_some_and(|path| path.is_ident("Self")) {
+            *ty = self.0.clone();
+        } else {
+            visit_mut::visit_type_mut(self, ty);
+        }
+    }
+
+    fn visit_expr_path_mut(&mut self, expr: &mut syn::ExprPath) {
+        let segments = &expr.path.segments;
+        if expr.qself.is_none() && segments.len() > 1 && segments[0].ident == "Self" {
+            let (class, rest) = (&self.0, segments.iter().skip(1));
+            *expr = parse_quote!(<#class>#(::#rest)*);
+        }
+    }
+}

@@ -1,0 +1,254 @@
+//! One annotated function: its return convention, its out-parameters and its source range.
+
+use proc_macro2::{Span, TokenStream};
+use quote::{quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::visit_mut::{self, VisitMut};
+use syn::{
+    Attribute, Block, Expr, FnArg, Pat, PatIdent, PatType, ReturnType, Signature, Stmt, Type,
+    parse_quote, parse_quote_spanned,
+};
+
+use crate::attributes::{self, Qualifier, RETURNS_NOT_RETAINED, RETURNS_RETAINED};
+use crate::context::{Context, generated, hidden};
+use crate::family::Family;
+use crate::{body, types};
+
+pub(crate) struct Function<'a> {
+    pub(crate) attrs: &'a mut Vec<Attribute>,
+    pub(crate) sig: &'a mut Signature,
+    pub(crate) block: Option<&'a mut Block>,
+    /// What `Self` is spelled as, where that is known.
+    pub(crate) self_type: Option<&'a Type>,
+}
+
+impl Function<'_> {
+    pub(crate) fn rewrite(mut self, cx: &mut Context) {
+        self.attrs.retain(|attr| !attributes::is_ownership(attr));
+        attributes::reject_qualifier(cx, self.attrs, "a function or its return type");
+        let returned = match &self.sig.output {
+            ReturnType::Type(_, ty) => types::nameable(ty),
+            ReturnType::Default => parse_quote_spanned!(self.sig.ident.span()=> ()),
+        };
+        let mut prologue = Vec::new();
+        let returns_plus_zero = self.return_convention(cx, &returned, &mut prologue);
+        self.check_init(cx, &returned, &mut prologue);
+        self.watch_out_parameters(cx, &mut prologue);
+        let user_tracks_caller = attributes::has(self.attrs, "track_caller");
+        if returns_plus_zero && !user_tracks_caller {
+            self.attrs.push(parse_quote!(#[track_caller]));
+        }
+
+        // A naked function's body must be one `naked_asm!` and nothing else.
+        let is_naked = self.attrs.iter().any(|attr| {
+            attr.path().is_ident("unsafe")
+                && attr.parse_args::<syn::Ident>().is_ok_and(|name| name == "naked")
+        });
+        let Some(block) = self
+            .block
+            .filter(|block| !is_naked && (!block.stmts.is_empty() || !prologue.is_empty()))
+        else {
+            return;
+        };
+        body::rewrite_function(cx, self.sig, self.self_type, &returned, block);
+        prologue.insert(0, register_body(cx, block));
+        block.stmts.splice(0..0, prologue);
+        if returns_plus_zero {
+            let value = if user_tracks_caller {
+                run_in_place(block)
+            } else {
+                run_in_closure(cx, self.sig, &returned, block)
+            };
+            let finished = finish_return(cx, &value, &returned);
+            block.stmts = vec![Stmt::Expr(Expr::Verbatim(finished), None)];
+        }
+    }
+
+    /// Says whether the function returns +0.
+    fn return_convention(
+        &mut self,
+        cx: &mut Context,
+        returned: &Type,
+        prologue: &mut Vec<Stmt>,
+    ) -> bool {
+        let retained = attributes::take(self.attrs, RETURNS_RETAINED).pop();
+        let not_retained = attributes::take(self.attrs, RETURNS_NOT_RETAINED).pop();
+        let can_see_caller =
+            self.sig.asyncness.is_none() && self.sig.constness.is_none() && self.sig.abi.is_none();
+        match (&retained, &not_retained) {
+            (None, None) => {
+                return can_see_caller
+                    && Family::of(&self.sig.ident).is_none()
+                    && types::returned_handle(returned).is_some();
+            }
+            (Some(_), Some(attr)) => cx
+                .error(attr, format!("this function is `#[{RETURNS_RETAINED}]` already; keep one")),
+            (None, Some(attr)) if !can_see_caller => cx.error(
+                attr,
+                "an `async`, `const` or `extern` function always returns +1; remove this",
+            ),
+            _ => {}
+        }
+        // The type may be an alias, so only the compiler can tell.
+        if types::returned_handle(returned).is_none() {
+            let span = generated(returned.span());
+            let private = cx.private_at(span);
+            prologue.push(
+                parse_quote_spanned!(span=> let _ = #private::assert_returns_object::<#returned>;),
+            );
+        }
+        can_see_caller && retained.is_none()
+    }
+
+    /// An `init` gives back the object that it was given, and its caller must keep that.
+    fn check_init(&self, cx: &Context, returned: &Type, prologue: &mut Vec<Stmt>) {
+        let Some(class) = initialised_class(self.sig) else { return };
+        let Some(result) = types::returned_handle(returned)
+            .and_then(|handle| types::argument_of(handle, "Strong"))
+        else {
+            return;
+        };
+        if types::path(class)
+            .zip(types::path(result))
+            .is_some_and(|(class, result)| !types::same_names(class, result))
+        {
+            let span = generated(result.span());
+            let private = cx.private_at(span);
+            prologue.push(parse_quote_spanned!(span=> let _ = #private::assert_init_returns_itself::<#class, #result, _>;));
+        }
+    }
+
+    fn watch_out_parameters(&mut self, cx: &mut Context, prologue: &mut Vec<Stmt>) {
+        for input in &mut self.sig.inputs {
+            let parameter = match input {
+                FnArg::Typed(parameter) => parameter,
+                FnArg::Receiver(receiver) => {
+                    attributes::reject_qualifier(cx, &mut receiver.attrs, "`self`");
+                    continue;
+                }
+            };
+            let Some((qualifier, attr)) = attributes::take_qualifier(cx, &mut parameter.attrs)
+            else {
+                continue;
+            };
+            let is_mutable_borrow = matches!(types::peel(&parameter.ty), Type::Reference(reference) if reference.mutability.is_some());
+            if qualifier != Qualifier::Autoreleasing || !is_mutable_borrow {
+                cx.error(attr, "a parameter's type states its ownership; the one qualified form is `#[__autoreleasing] name: &mut Option<Strong<T>>`");
+            } else if let Pat::Ident(pattern) = &mut *parameter.pat {
+                let (mutability, name, guard) =
+                    (pattern.mutability.take(), &pattern.ident, hidden("out"));
+                let (cfgs, span) =
+                    (attributes::copies(&parameter.attrs, &["cfg"]), generated(attr.span()));
+                let (private, mut original) = (cx.private_at(span), name.clone());
+                original.set_span(Span::mixed_site().located_at(name.span()));
+                prologue.push(parse_quote_spanned!(span=> #(#cfgs)* let #guard = #private::OutParameter::new(#original);));
+                prologue.push(parse_quote!(#(#cfgs)* let #mutability #name = &mut *#guard.slot;));
+                pattern.ident = original;
+            }
+        }
+    }
+}
+
+/// The `T` of an `init` function whose first parameter is `Allocated<T>`.
+pub(crate) fn initialised_class(sig: &Signature) -> Option<&Type> {
+    let FnArg::Typed(first) = sig.inputs.first()? else { return None };
+    types::argument_of(&first.ty, "Allocated")
+        .filter(|_| Family::of(&sig.ident) == Some(Family::Init))
+}
+
+/// The item that tells +0 callees that this body claims its results. `line!()` maps the spans of
+/// macro-made code as `Location` does, which `Span::line` would not.
+fn register_body(cx: &Context, block: &Block) -> Stmt {
+    let (private, open, close) =
+        (cx.private(), block.brace_token.span.open(), block.brace_token.span.close());
+    let position = |span| quote_spanned!(span=> (::core::line!(), ::core::column!()));
+    let (file, start, end) =
+        (quote_spanned!(open=> ::core::file!()), position(open), position(close));
+    parse_quote!(#private::submit! { #private::AnnotatedBody { file: #file, start: #start, end: #end } })
+}
+
+/// Offers the value to the caller. A type that is only spelled like a handle passes through.
+fn finish_return(cx: &Context, value: &TokenStream, returned: &Type) -> TokenStream {
+    let (private, result) = (cx.private(), hidden("result"));
+    quote! {{
+        let #result: #returned = #value;
+        #[allow(unreachable_code)]
+        {
+            use #private::NotAnObject as _;
+            #private::probe(&#result).autorelease_return_value(#result, #private::Location::caller())
+        }
+    }}
+}
+
+fn run_in_closure(
+    cx: &Context,
+    sig: &mut Signature,
+    returned: &Type,
+    block: &Block,
+) -> TokenStream {
+    let (private, moves) = (cx.private(), move_parameters(sig));
+    quote!(#private::run_body::<#returned>(|| { #(#moves)* #block }))
+}
+
+/// A closure drops what it captures before the function drops the rest. So where two parameters
+/// have destructors, all of them move into the closure, in order.
+fn move_parameters(sig: &mut Signature) -> Vec<TokenStream> {
+    const PRIMITIVES: [&str; 16] = [
+        "bool", "char", "f32", "f64", "i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16",
+        "u32", "u64", "u128", "usize",
+    ];
+    let may_drop = |ty: &Type| {
+        !matches!(types::peel(ty), Type::Reference(_))
+            && !PRIMITIVES.iter().any(|name| types::is_named(ty, name))
+    };
+    let owns_self = sig
+        .receiver()
+        .is_some_and(|receiver| !matches!(receiver.kind, syn::ReceiverKind::Reference(..)));
+    let owned: Vec<_> = sig
+        .inputs
+        .iter_mut()
+        .filter_map(|input| match input {
+            FnArg::Typed(PatType { attrs, pat, ty, .. }) if may_drop(ty) => match &mut **pat {
+                Pat::Ident(pattern @ PatIdent { by_ref: None, subpat: None, .. }) => {
+                    Some((attrs, pattern))
+                }
+                _ => None,
+            },
+            _ => None,
+        })
+        .collect();
+    if owned.len() + usize::from(owns_self) < 2 {
+        return Vec::new();
+    }
+    let rebind = |(attrs, pattern): (&mut Vec<Attribute>, &mut PatIdent)| {
+        let (inner, inner_attrs) =
+            (pattern.clone(), std::mem::replace(attrs, attributes::copies(attrs, &["cfg"])));
+        pattern.mutability = None;
+        pattern.ident.set_span(Span::mixed_site().located_at(inner.ident.span()));
+        quote!(#(#inner_attrs)* let #inner = #pattern;)
+    };
+    owned.into_iter().map(rebind).collect()
+}
+
+/// The user's own `#[track_caller]` must reach the body, so there is no closure. Each visible
+/// `return` leaves a labelled block instead; `?` leaves with no object, and needs no help.
+fn run_in_place(block: &mut Block) -> TokenStream {
+    struct Returns(syn::Lifetime);
+    impl VisitMut for Returns {
+        fn visit_expr_mut(&mut self, expr: &mut Expr) {
+            if !matches!(expr, Expr::Closure(_) | Expr::Async(_) | Expr::Const(_)) {
+                visit_mut::visit_expr_mut(self, expr);
+            }
+            if let Expr::Return(syn::ExprReturn { attrs, expr: value, .. }) = expr {
+                let label = &self.0;
+                *expr = parse_quote!(#(#attrs)* break #label (#value));
+            }
+        }
+
+        fn visit_item_mut(&mut self, _: &mut syn::Item) {}
+    }
+    let mut returns = Returns(syn::Lifetime::new("'__arc_body", Span::mixed_site()));
+    returns.visit_block_mut(block);
+    let label = returns.0;
+    quote!(#label: #block)
+}

@@ -1,0 +1,306 @@
+//! Classes: what `#[ownership]` implements for a struct, and the hidden field it adds.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::marker::{PhantomData, PhantomPinned};
+use std::mem::ManuallyDrop;
+use std::ptr::NonNull;
+
+use super::allocated::Allocated;
+use super::object::Object;
+use super::threading::{Stamp, Threading};
+use crate::object::access::Counting;
+use crate::object::descriptor::{Descriptor, Instance};
+use crate::object::header::Header;
+use crate::platform::panics::Panics;
+
+/// An `#[ownership]` struct.
+///
+/// ```
+/// use arc_runtime::{Class, prelude::*};
+///
+/// fn build<T: Class>(fields: Fields<T>) -> Strong<T> {
+///     Allocated::init(T::alloc(), fields)
+/// }
+///
+/// #[ownership]
+/// struct Point {
+///     x: i32,
+/// }
+///
+/// assert_eq!(build::<Point>(Fields::<Point> { x: 1 }).x, 1);
+/// ```
+///
+/// # Safety
+/// Only `#[ownership]` implements it. The struct holds one `Inherited<Self::__Base>`, at
+/// `__BASE_OFFSET`, which `__build` makes from the seed. It has no `Drop`, and if it is atomic its
+/// fields are `Send + Sync`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a class",
+    note = "put `#[ownership]` on its struct"
+)]
+pub unsafe trait Class: Object + Sized {
+    /// See [`Fields`].
+    type Fields;
+    #[doc(hidden)]
+    type __Threading: Threading;
+    #[doc(hidden)]
+    type __Base: Ancestor<Threading = Self::__Threading>;
+    #[doc(hidden)]
+    const __NAME: &'static str;
+    #[doc(hidden)]
+    const __BASE_OFFSET: usize;
+    #[doc(hidden)]
+    const __HAS_HOOK: bool;
+
+    #[doc(hidden)]
+    fn __build(fields: Self::Fields, seed: Seed) -> Self;
+    #[doc(hidden)]
+    fn __run_hook(&self, permit: &HookPermit);
+}
+
+/// The field values of a `T` that does not exist yet: what a subclass needs to build its base.
+///
+/// ```
+/// use arc_runtime::prelude::*;
+///
+/// #[ownership]
+/// struct Animal {
+///     legs: u8,
+/// }
+///
+/// #[ownership]
+/// impl Animal {
+///     fn fields(legs: u8) -> Fields<Self> {
+///         Self { legs }
+///     }
+/// }
+///
+/// #[ownership(extends = Animal)]
+/// struct Dog;
+///
+/// assert_eq!(new!(Dog { ..Animal::fields(4) }).legs, 4);
+/// ```
+pub type Fields<T> = <T as Class>::Fields;
+
+/// Gives every class `alloc`, the first half of two-phase construction. See [`Allocated`].
+pub trait Alloc: Class {
+    /// Reserves memory for an object.
+    #[inline(always)]
+    fn alloc() -> Allocated<Self> {
+        Allocated::new()
+    }
+}
+
+impl<T: Class> Alloc for T {}
+
+/// The header of a new object. Only the runtime makes one, so only it can build a class's value.
+pub struct Seed(pub(super) Header);
+
+impl Seed {
+    /// What the object's fields need to know of it.
+    #[inline(always)]
+    #[must_use]
+    pub fn stamp(&self) -> Stamp {
+        Stamp(self.0.domain())
+    }
+}
+
+/// Shows that the runtime is the caller of a `dealloc` hook.
+pub struct HookPermit(());
+
+/// The base of a class that extends no other.
+#[repr(transparent)]
+pub struct Root<M>(Header, PhantomData<(M, PhantomPinned)>);
+
+/// A class or a [`Root`]: one link of an inheritance chain.
+///
+/// # Safety
+/// Only this module implements it. The type starts with the seed's header.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a class, so it cannot be extended",
+    note = "put `#[ownership]` on its struct"
+)]
+pub unsafe trait Ancestor: Sized + 'static {
+    /// The values of its fields.
+    type Fields;
+    /// Confined or atomic.
+    type Threading;
+    /// `None` for a root.
+    const DESCRIPTOR: Option<&'static Descriptor>;
+    /// Has any class from here up a hook?
+    const ANY_HOOK: bool;
+    /// Has any class from here up a field to drop?
+    const ANY_DROP: bool;
+
+    /// Builds the value.
+    fn build(fields: Self::Fields, seed: Seed) -> Self;
+
+    /// Runs the hooks from here up.
+    #[inline(always)]
+    fn run_chain_hooks(&self, _panics: &mut Panics) {}
+
+    /// Drops the fields from here up.
+    ///
+    /// # Safety
+    /// They are not used again.
+    #[inline(always)]
+    unsafe fn drop_chain(_this: NonNull<Self>, _panics: &mut Panics) {}
+}
+
+// SAFETY: it is the header (I1).
+unsafe impl<M: Threading> Ancestor for Root<M> {
+    type Fields = ();
+    type Threading = M;
+    const DESCRIPTOR: Option<&'static Descriptor> = None;
+    const ANY_HOOK: bool = false;
+    const ANY_DROP: bool = false;
+
+    #[inline(always)]
+    fn build((): (), seed: Seed) -> Self {
+        Self(seed.0, PhantomData)
+    }
+}
+
+// SAFETY: `build` compiles only if the base, and so the header, comes first (I1).
+#[diagnostic::do_not_recommend]
+unsafe impl<T: Class> Ancestor for T {
+    type Fields = T::Fields;
+    type Threading = T::__Threading;
+    const DESCRIPTOR: Option<&'static Descriptor> = Some(<T as Instance>::DESCRIPTOR);
+    const ANY_HOOK: bool = T::__HAS_HOOK || T::__Base::ANY_HOOK;
+    const ANY_DROP: bool = std::mem::needs_drop::<T>() || T::__Base::ANY_DROP;
+
+    #[inline(always)]
+    fn build(fields: T::Fields, seed: Seed) -> Self {
+        const {
+            assert!(
+                T::__BASE_OFFSET == 0,
+                "another macro moved the header of this class; put it above `#[ownership]`"
+            );
+        }
+        T::__build(fields, seed)
+    }
+
+    #[inline(always)]
+    fn run_chain_hooks(&self, panics: &mut Panics) {
+        panics.catch(|| self.__run_hook(&HookPermit(())));
+        // SAFETY: an object starts with its base (I1).
+        unsafe { NonNull::from(self).cast::<T::__Base>().as_ref() }.run_chain_hooks(panics);
+    }
+
+    #[inline(always)]
+    unsafe fn drop_chain(this: NonNull<Self>, panics: &mut Panics) {
+        // SAFETY: the caller is done with the fields (I2). `Inherited` leaves the base, which
+        // starts the object, to be dropped here (I1).
+        unsafe {
+            panics.catch(|| this.drop_in_place());
+            T::__Base::drop_chain(this.cast(), panics);
+        }
+    }
+}
+
+// SAFETY: the header and each base start the object (I1). A confined root is neither `Send` nor
+// `Sync`, and an atomic class is both (I3).
+unsafe impl<T: Class> Instance for T {
+    type Public = T;
+    const NAME: &'static str = T::__NAME;
+    const COUNTING: Counting = T::__Threading::COUNTING;
+    const SUPERCLASS: Option<&'static Descriptor> = T::__Base::DESCRIPTOR;
+    const HAS_HOOK: bool = T::ANY_HOOK;
+    const NEEDS_DROP: bool = T::ANY_DROP;
+
+    #[inline(always)]
+    fn run_hooks(&self, panics: &mut Panics) {
+        self.run_chain_hooks(panics);
+    }
+
+    #[inline(always)]
+    unsafe fn drop_fields(this: NonNull<Self>, panics: &mut Panics) {
+        // SAFETY: passed on from the caller (I2).
+        unsafe { T::drop_chain(this, panics) }
+    }
+}
+
+/// The first field of every class. It is not dropped with the others, so that subclasses go first.
+#[repr(transparent)]
+pub struct Inherited<B>(ManuallyDrop<B>);
+
+impl<B: Ancestor> Inherited<B> {
+    /// Builds the base.
+    #[inline(always)]
+    pub fn new(fields: B::Fields, seed: Seed) -> Self {
+        Self(ManuallyDrop::new(B::build(fields, seed)))
+    }
+
+    /// Borrows the base.
+    #[inline(always)]
+    pub fn get(this: &Self) -> &B {
+        &this.0
+    }
+}
+
+// Derives below `#[ownership]` see the hidden field. These make them compare the base and ignore the header.
+
+impl<B: fmt::Debug> fmt::Debug for Inherited<B> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        B::fmt(&self.0, f)
+    }
+}
+
+impl<B: PartialEq> PartialEq for Inherited<B> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
+impl<B: Eq> Eq for Inherited<B> {}
+
+impl<B: PartialOrd> PartialOrd for Inherited<B> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        self.0.partial_cmp(&other.0)
+    }
+}
+
+impl<B: Ord> Ord for Inherited<B> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.0.cmp(&other.0)
+    }
+}
+
+impl<B: Hash> Hash for Inherited<B> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.hash(state);
+    }
+}
+
+impl<M> fmt::Debug for Root<M> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("..")
+    }
+}
+
+impl<M> PartialEq for Root<M> {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl<M> Eq for Root<M> {}
+
+impl<M> PartialOrd for Root<M> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl<M> Ord for Root<M> {
+    fn cmp(&self, _: &Self) -> Ordering {
+        Ordering::Equal
+    }
+}
+
+impl<M> Hash for Root<M> {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
+}

@@ -1,0 +1,20 @@
+//! The typed, safe face of objects.
+
+pub(crate) mod allocated;
+pub(crate) mod association;
+pub(crate) mod block;
+pub(crate) mod class;
+pub(crate) mod copying;
+pub(crate) mod field;
+pub(crate) mod number;
+pub(crate) mod object;
+pub(crate) mod qualifier;
+pub(crate) mod storable;
+pub(crate) mod strong;
+mod strong_traits;
+pub(crate) mod text;
+pub(crate) mod threading;
+pub(crate) mod unretained;
+pub(crate) mod weak;
+pub(crate) mod weak_map;
+pub(crate) mod weak_set;

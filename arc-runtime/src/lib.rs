@@ -1,0 +1,108 @@
+//! Objective-C's automatic reference counting for Rust.
+//!
+//! [`ownership`] makes a struct a reference-counted class, with strong and zeroing weak fields.
+//! [`autoreleasepool!`] opens a pool. Start with the [`prelude`].
+//!
+//! ```
+//! use arc_runtime::prelude::*;
+//!
+//! #[ownership]
+//! struct Node {
+//!     #[__weak]
+//!     parent: Option<Node>,
+//!     #[__strong]
+//!     child: Option<Node>,
+//! }
+//!
+//! let child = new!(Node { parent: None, child: None });
+//! let parent = new!(Node { parent: None, child: Some(child.clone()) });
+//! child.set_parent(&parent);
+//! drop(parent);
+//! assert!(child.parent().is_none());
+//! ```
+
+#[cfg(not(all(target_pointer_width = "64", target_has_atomic = "ptr")))]
+compile_error!(
+    "arc-runtime needs a 64-bit target with atomics: it packs a class and a count into one word"
+);
+
+mod handles;
+mod macros;
+mod object;
+mod platform;
+mod pool;
+
+#[doc(hidden)]
+#[path = "support/mod.rs"]
+pub mod __private;
+pub mod bias;
+pub mod bridge;
+pub mod debug;
+pub mod manual;
+
+/// Gives a struct, trait, impl or function the semantics of ARC.
+///
+/// | On | Effect | Arguments |
+/// |---|---|---|
+/// | `struct` | A class, whose fields may be `#[__strong]`, `#[__weak]`, `#[__autoreleasing]`, `#[__unsafe_unretained]` or `#[property(..)]` | `atomic`, `extends = Base` |
+/// | `trait` | A protocol, usable as `Strong<dyn Trait>` | `atomic`, `no_dyn` |
+/// | `impl`, `fn` | Allocating literals, qualified `let`s, `self.field = value`, the naming rule, the handoff and the `dealloc` hook | |
+///
+/// Each also takes `crate = path`, for a renamed or re-exported runtime.
+///
+/// ```
+/// use arc_runtime::{debug, prelude::*};
+///
+/// #[ownership]
+/// struct Person {
+///     name: String,
+/// }
+///
+/// #[ownership]
+/// impl Person {
+///     // Not in the alloc, new, copy, mutableCopy or init family, so it returns +0.
+///     fn named(name: &str) -> Strong<Self> {
+///         Self { name: name.into() }
+///     }
+///
+///     fn dealloc(&self) {
+///         println!("{} is gone", self.name);
+///     }
+/// }
+///
+/// #[ownership]
+/// fn main() {
+///     autoreleasepool!({
+///         let ann = Person::named("Ann");
+///         // The caller is annotated, so the result was handed off and never entered the pool.
+///         assert_eq!((debug::retain_count(&ann), debug::pools().pending()), (1, 0));
+///     });
+/// }
+/// ```
+pub use arc_macros::ownership;
+
+pub use crate::handles::allocated::Allocated;
+pub use crate::handles::association::AssociationKey;
+pub use crate::handles::block::Block;
+pub use crate::handles::class::{Alloc, Class, Fields};
+pub use crate::handles::copying::{Copying, MutableCopying};
+pub use crate::handles::number::Number;
+pub use crate::handles::object::{AsObject, AtomicId, Id, Object, ObjectExt};
+pub use crate::handles::storable::Storable;
+pub use crate::handles::strong::Strong;
+pub use crate::handles::text::Text;
+pub use crate::handles::unretained::Unretained;
+pub use crate::handles::weak::Weak;
+pub use crate::handles::weak_map::{WeakKeyMap, WeakValueMap};
+pub use crate::handles::weak_set::WeakSet;
+
+/// The macros, the handle types, and the traits whose methods they need.
+pub mod prelude {
+    #[doc(hidden)]
+    pub use crate::__private::NoManualCounting as _;
+    pub use crate::{
+        Alloc as _, Allocated, AssociationKey, AtomicId, Block, Copying, Fields, Id,
+        MutableCopying, Number, Object, ObjectExt as _, Strong, Text, Weak, WeakKeyMap, WeakSet,
+        WeakValueMap, autoreleasepool, capture, new, ownership,
+    };
+}

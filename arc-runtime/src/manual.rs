@@ -1,0 +1,187 @@
+//! Counting by hand, as before ARC, on the raw pointers of [`bridge`](crate::bridge).
+//!
+//! These calls share their counts and pools with the safe handles. Each accepts nil and tagged
+//! values. Every unsafe one asks that its pointer is null, or is of a live object of this runtime
+//! that, if confined, belongs to this thread.
+//!
+//! ```
+//! use arc_runtime::{bridge, manual, prelude::*};
+//!
+//! let object = bridge::retained(Text::new("counted by hand"));
+//! let pool = manual::AutoreleasePool::new();
+//! // SAFETY: each release gives up a reference that this code owns.
+//! unsafe {
+//!     manual::autorelease(manual::retain(object));
+//!     assert_eq!(manual::retain_count(object), 2);
+//!     pool.drain();
+//!     assert_eq!(manual::retain_count(object), 1);
+//!     manual::release(object);
+//! }
+//! ```
+
+use std::ffi::c_void;
+use std::panic::Location;
+
+use crate::object::raw::RawObject;
+use crate::pool::guard::Pool;
+use crate::pool::slot::Token;
+use crate::pool::stack::CallSite;
+use crate::pool::{handoff, stack};
+
+/// Adds a reference, and returns its argument.
+///
+/// # Safety
+/// See the module.
+#[doc(alias = "objc_retain")]
+#[inline]
+pub unsafe fn retain(object: *mut c_void) -> *mut c_void {
+    if let Some(object) = RawObject::from_ptr(object) {
+        // SAFETY: passed on from the caller (I2, I3).
+        unsafe { object.retain(None) }
+    }
+    object
+}
+
+/// Gives up a reference. The last one deallocates the object.
+///
+/// # Safety
+/// See the module; the caller owns the reference.
+#[doc(alias = "objc_release")]
+#[inline]
+pub unsafe fn release(object: *mut c_void) {
+    if let Some(object) = RawObject::from_ptr(object) {
+        // SAFETY: passed on from the caller (I2, I3).
+        unsafe { object.release(None) }
+    }
+}
+
+/// Hands a reference to the current pool, or to the end of the thread, and returns its argument.
+///
+/// # Safety
+/// See the module; the caller owns the reference.
+#[doc(alias = "objc_autorelease")]
+#[inline]
+#[track_caller]
+pub unsafe fn autorelease(object: *mut c_void) -> *mut c_void {
+    // SAFETY: passed on from the caller (I2, I3).
+    unsafe { autorelease_at(object, Some(Location::caller())) }
+}
+
+/// # Safety
+/// As for [`autorelease`].
+#[inline]
+pub(crate) unsafe fn autorelease_at(object: *mut c_void, site: CallSite) -> *mut c_void {
+    if let Some(object) = RawObject::from_ptr(object) {
+        // SAFETY: passed on from the caller (I2, I3).
+        unsafe { stack::autorelease(object, site) }
+    }
+    object
+}
+
+/// The whole count: zero for nil, and `usize::MAX` for a tagged value.
+///
+/// # Safety
+/// See the module.
+#[must_use]
+pub unsafe fn retain_count(object: *mut c_void) -> usize {
+    // SAFETY: passed on from the caller (I2).
+    RawObject::from_ptr(object).map_or(0, |object| unsafe { object.retain_count() })
+}
+
+/// Returns an object at +0, by offering the caller's reference in a one-entry slot of the thread.
+///
+/// Unless [`retain_autoreleased_return_value`] claims it first, the next offer, autorelease, failed
+/// claim, push or pop gives it to the pool that was current at this call.
+///
+/// # Safety
+/// See the module; the caller owns the reference.
+#[doc(alias = "objc_autoreleaseReturnValue")]
+#[inline]
+pub unsafe fn autorelease_return_value(object: *mut c_void) -> *mut c_void {
+    if let Some(object) = RawObject::from_ptr(object) {
+        // SAFETY: passed on from the caller (I2, I3).
+        unsafe { handoff::offer(object) }
+    }
+    object
+}
+
+/// Takes a +0 result at +1: with no pool entry if that object is on offer, and by a retain if not.
+///
+/// # Safety
+/// See the module.
+#[doc(alias = "objc_retainAutoreleasedReturnValue")]
+#[inline]
+pub unsafe fn retain_autoreleased_return_value(object: *mut c_void) -> *mut c_void {
+    if RawObject::from_ptr(object).is_some_and(handoff::claim) {
+        return object;
+    }
+    // SAFETY: passed on from the caller (I2, I3).
+    unsafe { retain(object) }
+}
+
+/// Opens a pool, and returns the token that ends it.
+#[doc(alias = "objc_autoreleasePoolPush")]
+#[inline]
+#[must_use = "the pool stays open until its token is popped"]
+pub fn pool_push() -> *mut c_void {
+    std::ptr::with_exposed_provenance_mut(stack::push().0)
+}
+
+/// Drains a pool, and every pool inside it that [`pool_push`] opened. One that
+/// [`autoreleasepool!`](crate::autoreleasepool) opened is left to its block, since borrows rest on it.
+///
+/// A token that names no open pool of this thread aborts the process with a message.
+///
+/// # Safety
+/// No pointer that only these pools keep alive is used afterwards.
+#[doc(alias = "objc_autoreleasePoolPop")]
+#[inline]
+pub unsafe fn pool_pop(token: *mut c_void) {
+    stack::pop(Token(token.addr()));
+}
+
+/// A pool as a value, like `NSAutoreleasePool`. It drains when it is dropped, and drains no other.
+///
+/// ```
+/// use arc_runtime::{debug, manual::AutoreleasePool, prelude::*};
+///
+/// #[ownership]
+/// fn greeting() -> Strong<Text> {
+///     Text::new("returned at plus zero")
+/// }
+///
+/// let pool = AutoreleasePool::new();
+/// drop(greeting());
+/// assert_eq!(debug::pools().pending(), 1);
+/// pool.drain();
+/// assert_eq!(debug::pools().pending(), 0);
+/// ```
+#[doc(alias = "NSAutoreleasePool")]
+#[must_use = "the pool drains as soon as it is dropped"]
+pub struct AutoreleasePool(Pool);
+
+impl AutoreleasePool {
+    /// Opens a pool.
+    #[inline]
+    pub fn new() -> Self {
+        Self(Pool::push())
+    }
+
+    /// Releases the pool's objects, newest first, and ends it.
+    #[inline]
+    pub fn drain(self) {
+        drop(self.0);
+    }
+}
+
+impl Default for AutoreleasePool {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl std::fmt::Debug for AutoreleasePool {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("AutoreleasePool")
+    }
+}

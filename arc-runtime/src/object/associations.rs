@@ -1,0 +1,161 @@
+//! Untyped associated objects, kept in the owner's side table.
+//!
+//! Values are made before the lock is taken and dropped after it is released (I9).
+
+use std::mem::MaybeUninit;
+
+use rustc_hash::FxHashMap;
+
+use super::events;
+use super::isa::HAS_ASSOCIATIONS;
+use super::raw::RawObject;
+use super::side_table::Key;
+use super::weak::RawWeak;
+use crate::platform::panics::Panics;
+
+pub(super) type Owners = FxHashMap<Key, Values>;
+type Values = FxHashMap<usize, Association>;
+
+/// Room for the typed pointer, which may be wide, that a key's type gives the value.
+pub(crate) type TypedPointer = MaybeUninit<[*const (); 2]>;
+
+/// An owned reference.
+pub(crate) enum Reference {
+    Strong(RawObject),
+    Weak(RawWeak),
+}
+
+pub(crate) struct Association {
+    pub(crate) reference: Reference,
+    pub(crate) typed: TypedPointer,
+}
+
+// SAFETY: a value is reached only through its owner, and `set` refuses a confined value for an
+// owner that other threads can reach (I3).
+unsafe impl Send for Association {}
+
+impl Drop for Reference {
+    #[inline]
+    fn drop(&mut self) {
+        // SAFETY: the reference is ours (I2, I6), and a confined one stays on its thread (I3).
+        unsafe {
+            match *self {
+                Self::Strong(object) => object.release(None),
+                Self::Weak(weak) => weak.destroy(),
+            }
+        }
+    }
+}
+
+impl Reference {
+    /// The object at +1.
+    #[inline]
+    pub(crate) fn load(&self) -> Option<RawObject> {
+        // SAFETY: the reference is ours (I2, I6), and a confined one stays on its thread (I3).
+        unsafe {
+            match *self {
+                Self::Strong(object) => {
+                    object.retain(None);
+                    Some(object)
+                }
+                Self::Weak(weak) => weak.load(),
+            }
+        }
+    }
+}
+
+/// Says why the value may not be associated with the owner, if it may not.
+///
+/// # Safety
+/// Both are alive, and on their own thread if confined.
+#[inline]
+pub(crate) unsafe fn check_threading(owner: RawObject, value: RawObject) -> Result<(), String> {
+    #[cold]
+    fn refusal(owner: &str, value: &str) -> String {
+        format!(
+            "cannot associate a confined `{value}` with a `{owner}`, which other threads can reach; \
+             make `{value}` thread-safe with `#[ownership(atomic)]`"
+        )
+    }
+    // SAFETY: passed on from the caller (I2).
+    unsafe {
+        if owner.is_thread_safe() && !value.is_thread_safe() {
+            return Err(refusal(owner.class_name(), value.class_name()));
+        }
+    }
+    Ok(())
+}
+
+/// Stores a value, or removes the key.
+///
+/// # Safety
+/// The owner is alive, and on its own thread if confined. The value passed [`check_threading`].
+#[inline]
+pub(crate) unsafe fn set(owner: RawObject, key: usize, value: Option<Association>) {
+    let table = Key::new(owner.address().get());
+    let old = if let Some(value) = value {
+        // SAFETY: the caller holds the owner (I2) on a thread that may count it (I3).
+        unsafe {
+            if let Some((header, counting)) = owner.counted(None)
+                && !header.snapshot().has(HAS_ASSOCIATIONS)
+            {
+                header.set_flag(HAS_ASSOCIATIONS, counting);
+            }
+        }
+        table.lock_associations().entry(table).or_default().insert(key, value)
+    } else {
+        let mut owners = table.lock_associations();
+        let old = owners.get_mut(&table).and_then(|values| values.remove(&key));
+        if owners.get(&table).is_some_and(Values::is_empty) {
+            detach(&mut owners, table);
+        }
+        old
+    };
+    drop(old);
+}
+
+/// The value at +1, with the typed pointer it was stored with.
+///
+/// # Safety
+/// The owner is alive, and on its own thread if confined.
+#[inline]
+pub(crate) unsafe fn get(owner: RawObject, key: usize) -> Option<(RawObject, TypedPointer)> {
+    let table = Key::new(owner.address().get());
+    events::deferred(|| {
+        let owners = table.lock_associations();
+        let association = owners.get(&table)?.get(&key)?;
+        Some((association.reference.load()?, association.typed))
+    })
+}
+
+/// # Safety
+/// The owner is alive, and on its own thread if confined.
+pub(crate) unsafe fn remove_all(owner: RawObject) {
+    let mut panics = Panics::default();
+    release_all(owner.address().get(), &mut panics);
+    panics.resume();
+}
+
+/// Goes on until there are none, since a dying value may add more.
+#[cold]
+pub(super) fn release_all_at_death(owner_address: usize, panics: &mut Panics) {
+    while release_all(owner_address, panics) {}
+}
+
+/// Says whether there were any.
+fn release_all(owner_address: usize, panics: &mut Panics) -> bool {
+    let table = Key::new(owner_address);
+    let Some(values) = detach(&mut table.lock_associations(), table) else { return false };
+    for value in values.into_values() {
+        panics.catch(|| drop(value));
+    }
+    true
+}
+
+fn detach(owners: &mut Owners, owner: Key) -> Option<Values> {
+    let values = owners.remove(&owner)?;
+    if owners.len() * 8 < owners.capacity() {
+        owners.shrink_to(owners.len() * 2);
+    }
+    Some(values)
+}

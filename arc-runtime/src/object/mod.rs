@@ -1,0 +1,21 @@
+//! Untyped objects: the header, the count, weak entries, side tables and teardown.
+//!
+//! SAFETY notes cite the numbered invariants of `docs/architecture.md`.
+
+pub(crate) mod access;
+pub(crate) mod associations;
+pub(crate) mod bias;
+pub(crate) mod count;
+pub(crate) mod descriptor;
+mod entry;
+mod entry_slab;
+pub(crate) mod events;
+pub(crate) mod field_lock;
+mod fork;
+pub(crate) mod header;
+mod isa;
+pub(crate) mod raw;
+mod side_table;
+pub(crate) mod tagged;
+mod teardown;
+pub(crate) mod weak;

@@ -1,0 +1,11 @@
+//! Autorelease pools: one stack of pages for each thread, and the return-value handoff.
+
+pub(crate) mod call_sites;
+mod drain;
+pub(crate) mod guard;
+pub(crate) mod handoff;
+mod page;
+pub(crate) mod slot;
+pub(crate) mod snapshot;
+pub(crate) mod stack;
+mod warnings;

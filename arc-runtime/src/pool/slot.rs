@@ -1,0 +1,150 @@
+//! One word of a page.
+//!
+//! Objects are 8-aligned and tagged values never enter a pool, so the low three bits are free.
+
+use std::num::NonZero;
+
+use crate::object::raw::RawObject;
+
+const BOUNDARY: usize = 1;
+/// On a boundary: only the pool's own end may remove it. On an object: a borrow rests on it.
+const PROTECTED: usize = 2;
+/// The top sixteen bits count extra releases. Unset, they are part of the address.
+const REPEATED: usize = 4;
+const FLAGS: usize = BOUNDARY | PROTECTED | REPEATED;
+const REPEAT_SHIFT: u32 = 48;
+const REPEAT: usize = 1 << REPEAT_SHIFT;
+
+/// Names an open pool: the address of its boundary, or a placeholder while the thread has no page.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Token(pub(crate) usize);
+
+impl Token {
+    pub(super) const NO_POOL: Self = Self(0);
+
+    /// A placeholder is the boundary that it stands for.
+    #[inline(always)]
+    pub(super) fn placeholder(is_guarded: bool) -> Self {
+        Self(Slot::boundary(Self::NO_POOL, is_guarded).0)
+    }
+
+    #[inline(always)]
+    pub(super) fn is_placeholder(self) -> bool {
+        self.0 & !PROTECTED == BOUNDARY
+    }
+
+    /// The boundary of a pool that is not a placeholder.
+    #[inline(always)]
+    pub(super) fn slot(self) -> *mut Slot {
+        std::ptr::with_exposed_provenance_mut(self.0)
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub(super) struct Slot(pub(super) usize);
+
+pub(super) enum Content {
+    /// Left by a pool that ended before one inside it.
+    Hole,
+    Boundary {
+        enclosing: Token,
+        is_guarded: bool,
+    },
+    Object {
+        object: RawObject,
+        releases: usize,
+        is_lent: bool,
+    },
+}
+
+impl Slot {
+    pub(super) const HOLE: Self = Self(0);
+    /// Fills a slot before its release runs.
+    pub(super) const SCRIBBLE: Self = Self(usize::from_ne_bytes([0xA3; 8]));
+
+    #[inline(always)]
+    pub(super) fn boundary(enclosing: Token, is_guarded: bool) -> Self {
+        Self(enclosing.0 | BOUNDARY | if is_guarded { PROTECTED } else { 0 })
+    }
+
+    #[inline(always)]
+    pub(super) fn object(object: RawObject, is_lent: bool) -> Self {
+        Self(object.address().get() | if is_lent { PROTECTED } else { 0 })
+    }
+
+    /// Of a boundary: the pool around its own.
+    #[inline(always)]
+    pub(super) fn enclosing(self) -> Token {
+        Token(self.0 & !FLAGS)
+    }
+
+    #[inline(always)]
+    fn address(self) -> usize {
+        self.0 & !FLAGS & if self.0 & REPEATED == 0 { usize::MAX } else { REPEAT - 1 }
+    }
+
+    #[inline(always)]
+    pub(super) fn content(self) -> Content {
+        let is_protected = self.0 & PROTECTED != 0;
+        if self.0 & BOUNDARY != 0 {
+            return Content::Boundary { enclosing: self.enclosing(), is_guarded: is_protected };
+        }
+        let releases = if self.0 & REPEATED == 0 { 1 } else { 1 + (self.0 >> REPEAT_SHIFT) };
+        NonZero::new(self.address()).map_or(Content::Hole, |address| Content::Object {
+            object: RawObject::from_address(address),
+            releases,
+            is_lent: is_protected,
+        })
+    }
+
+    /// This slot with one more release, if `entry` is of the same object and there is room.
+    #[inline(always)]
+    pub(super) fn merged_with(self, entry: Self) -> Option<Self> {
+        // A boundary differs in its low bit, so most entries leave at this first test.
+        if (self.0 ^ entry.0) & (REPEAT - 1) & !(PROTECTED | REPEATED) != 0 {
+            return None;
+        }
+        if entry.0 >= REPEAT || self.address() != entry.address() {
+            return None;
+        }
+        Some(Self(self.0.checked_add(REPEAT)? | REPEATED | entry.0 & PROTECTED))
+    }
+
+    /// This object slot with one release fewer. It must stand for at least two.
+    pub(super) fn less_one(self) -> Self {
+        Self(self.0 - REPEAT)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn entry(address: usize) -> Slot {
+        Slot::object(RawObject::from_address(NonZero::new(address).unwrap()), false)
+    }
+
+    fn read(slot: Slot) -> Option<(usize, usize)> {
+        match slot.content() {
+            Content::Object { object, releases, .. } => Some((object.address().get(), releases)),
+            _ => None,
+        }
+    }
+
+    #[test]
+    fn a_slot_holds_65536_releases() {
+        let one = entry(0x7fff_0000_1008);
+        let full = (1..65536).try_fold(one, |slot, _| slot.merged_with(one)).unwrap();
+        assert_eq!(read(full), Some((0x7fff_0000_1008, 65536)));
+        assert!(full.merged_with(one).is_none());
+    }
+
+    #[test]
+    fn an_address_with_high_bits_is_kept_whole_and_never_merges() {
+        let (wide, narrow) = (entry(0xb400_7fff_0000_1008), entry(0x7fff_0000_1008));
+        assert_eq!(read(wide), Some((0xb400_7fff_0000_1008, 1)));
+        assert!(wide.merged_with(wide).is_none());
+        assert!(wide.merged_with(narrow).is_none() && narrow.merged_with(wide).is_none());
+    }
+}

@@ -1,0 +1,163 @@
+//! A copy of the thread's pools, for people to read.
+
+use std::fmt;
+
+use super::page::Page;
+use super::slot::Content;
+use super::stack;
+use crate::object::raw::RawObject;
+use crate::platform::report;
+
+/// A snapshot of this thread's autorelease pools, from [`debug::pools`](crate::debug::pools).
+/// It holds no object alive. `Display` gives the classic dump.
+///
+/// ```
+/// use arc_runtime::{debug, prelude::*};
+///
+/// autoreleasepool!({
+///     #[__autoreleasing]
+///     let _text = Text::new("too long to be a tagged value");
+///     let pools = debug::pools();
+///     assert_eq!(pools.pending(), 1);
+///     assert_eq!(pools.objects_per_page(), [1]);
+///     assert!(pools.to_string().contains("2 releases pending"));
+/// });
+/// ```
+#[derive(Clone, Debug)]
+pub struct Pools {
+    thread: usize,
+    has_placeholder: bool,
+    pub(crate) pages: Vec<PageSnapshot>,
+    /// The parked result, and entries waiting for their pool to be the innermost again.
+    pub(crate) outside_pages: Vec<Pending>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct PageSnapshot {
+    pub(crate) address: usize,
+    pub(crate) is_full: bool,
+    pub(crate) is_hot: bool,
+    /// Each slot's address and its object, or `None` for a boundary.
+    pub(crate) slots: Vec<(usize, Option<Pending>)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pending {
+    pub(crate) object: usize,
+    pub(crate) class: &'static str,
+    pub(crate) releases: usize,
+}
+
+impl Pending {
+    /// # Safety
+    /// The stack owns a reference to the object.
+    unsafe fn new(object: RawObject, releases: usize) -> Self {
+        // SAFETY: that reference keeps it alive (I8).
+        Self { object: object.address().get(), class: unsafe { object.class_name() }, releases }
+    }
+}
+
+impl Pools {
+    pub(crate) fn capture() -> Self {
+        let stack = stack::current();
+        let aside = stack.aside.borrow();
+        let outside_pages = aside.values().flatten().copied().chain(stack.parked.get());
+        let page = |page: Page| {
+            if !page.is_intact(stack.thread()) {
+                report::log(page.describe_corruption());
+            }
+            // SAFETY: the slots are used ones, and the stack owns their objects (I8).
+            let slots = page.slots_from(0).filter_map(|slot| unsafe {
+                match slot.read().content() {
+                    Content::Hole => None,
+                    Content::Boundary { .. } => Some((slot.addr(), None)),
+                    Content::Object { object, releases, .. } => {
+                        Some((slot.addr(), Some(Pending::new(object, releases))))
+                    }
+                }
+            });
+            PageSnapshot {
+                address: page.address(),
+                is_full: page.is_full(),
+                is_hot: stack.hot.get() == Some(page),
+                slots: slots.collect(),
+            }
+        };
+        Self {
+            thread: stack.thread(),
+            has_placeholder: stack.innermost.get().is_placeholder(),
+            pages: stack.pages().map(page).collect(),
+            // SAFETY: the stack owns these too (I8).
+            outside_pages: outside_pages.map(|object| unsafe { Pending::new(object, 1) }).collect(),
+        }
+    }
+
+    pub(crate) fn entries(&self) -> impl Iterator<Item = Pending> {
+        self.pages.iter().flat_map(PageSnapshot::objects).chain(self.outside_pages.iter().copied())
+    }
+
+    /// The number of releases that the thread's pools owe.
+    #[must_use]
+    pub fn pending(&self) -> usize {
+        self.entries().map(|entry| entry.releases).sum()
+    }
+
+    /// Used slots less boundaries, cold page first. Pages with no object are left out.
+    #[must_use]
+    pub fn objects_per_page(&self) -> Vec<usize> {
+        self.pages
+            .iter()
+            .map(|page| page.objects().count())
+            .filter(|&objects| objects > 0)
+            .collect()
+    }
+}
+
+impl PageSnapshot {
+    fn objects(&self) -> impl Iterator<Item = Pending> {
+        self.slots.iter().filter_map(|(_, object)| *object)
+    }
+}
+
+impl fmt::Display for Pools {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        const RULE: &str = "##############";
+        const PAGE: &str = "................  PAGE";
+        const POOL: &str = "################  POOL";
+        let prefix = report::prefix();
+        writeln!(f, "{prefix}{RULE}")?;
+        writeln!(f, "{prefix}AUTORELEASE POOLS for thread {:#x}", self.thread)?;
+        writeln!(
+            f,
+            "{prefix}{} releases pending.",
+            self.pages.iter().map(|page| page.slots.len()).sum::<usize>()
+        )?;
+        if self.has_placeholder {
+            writeln!(f, "{prefix}[0x1]  {PAGE} (placeholder)")?;
+            writeln!(f, "{prefix}[0x1]  {POOL} (placeholder)")?;
+        }
+        for (index, page) in self.pages.iter().enumerate() {
+            write!(f, "{prefix}[{:#x}]  {PAGE}", page.address)?;
+            for (applies, label) in
+                [(page.is_full, "full"), (page.is_hot, "hot"), (index == 0, "cold")]
+            {
+                if applies {
+                    write!(f, " ({label})")?;
+                }
+            }
+            for (slot, pending) in &page.slots {
+                write!(f, "\n{prefix}[{slot:#x}]  ")?;
+                let Some(Pending { object, class, releases }) = pending else {
+                    write!(f, "{POOL} {slot:#x}")?;
+                    continue;
+                };
+                write!(f, "{object:#16x}  {}", class.escape_debug())?;
+                if *releases > 1 {
+                    write!(f, "  autorelease count {releases}")?;
+                }
+            }
+            writeln!(f)?;
+        }
+        write!(f, "{prefix}{RULE}")
+    }
+}

@@ -1,0 +1,54 @@
+//! The pool reports that switches in the environment turn on.
+
+use std::backtrace::Backtrace;
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
+
+use super::stack::{CallSite, Stack};
+use crate::object::raw::RawObject;
+use crate::platform::report;
+use crate::platform::switches::{self, Level};
+
+/// # Safety
+/// The object is alive.
+#[cold]
+pub(super) unsafe fn missing_pool(object: RawObject, site: CallSite) {
+    static REPORTED: Mutex<BTreeSet<(CallSite, &str)>> = Mutex::new(BTreeSet::new());
+    let level = switches::get().missing_pools;
+    if level == Level::Off {
+        return;
+    }
+    // SAFETY: passed on from the caller (I2).
+    let class = unsafe { object.class_name() };
+    // Foreign call sites are unknown, so there the class stands in for the site.
+    let key = (site, if site.is_some() { "" } else { class });
+    if !REPORTED.lock().unwrap_or_else(PoisonError::into_inner).insert(key) {
+        return;
+    }
+    let message = format!(
+        "MISSING POOL: an object of class {} was autoreleased {} with no pool open; \
+         it stays alive until its thread ends",
+        class.escape_debug(),
+        site.map_or("through the raw interface".to_owned(), |site| format!("at {site}")),
+    );
+    if level == Level::Fatal {
+        report::fatal(message);
+    }
+    report::log(message);
+}
+
+/// Uses Apple's measure, which takes a page as 512 slots and reports each rise of more than 256.
+#[cold]
+pub(super) fn high_water(stack: &Stack) {
+    let Some(hot) = stack.hot.get().filter(|_| switches::get().print_high_water) else { return };
+    let earlier_pages = stack.page_count.get() - hot.onwards().count();
+    let mark = u32::try_from(earlier_pages * 512 + hot.used()).unwrap_or(u32::MAX);
+    if mark > hot.high_water().saturating_add(256) {
+        hot.backwards().for_each(|page| page.set_high_water(mark));
+        report::log(format_args!(
+            "POOL HIGHWATER: new high-water mark of {mark} pending releases for thread {:#x}\n{}",
+            stack.thread(),
+            Backtrace::force_capture(),
+        ));
+    }
+}

@@ -1,0 +1,26 @@
+//! What the macros call. None of it is stable, and all of it that is safe is sound to call by hand.
+
+mod checks;
+mod hooks;
+mod returns;
+mod variables;
+
+pub use std::panic::Location;
+
+pub use arc_macros::{autoreleasepool, capture, new};
+pub use checks::*;
+pub use hooks::*;
+pub use inventory::submit;
+pub use returns::*;
+pub use variables::*;
+
+pub use crate::handles::class::{Ancestor, HookPermit, Inherited, Root, Seed};
+pub use crate::handles::field::Field;
+pub use crate::handles::qualifier::{
+    AutoreleasingRef, CopiedRef, StrongRef, UnretainedRef, WeakRef,
+};
+pub use crate::handles::storable::{AdoptedBy, Subclass, as_any_object};
+pub use crate::handles::threading::{Atomic, Confined, Threading};
+pub use crate::object::access::Counting;
+pub use crate::pool::call_sites::AnnotatedBody;
+pub use crate::pool::guard::Pool;
