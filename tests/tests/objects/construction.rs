@@ -1,0 +1,92 @@
+use super::*;
+
+class!({
+    struct Account {
+        witness: Witness,
+        balance: u32,
+    }
+});
+
+#[ownership]
+impl Account {
+    fn init_with_balance(
+        this: Allocated<Self>,
+        journal: &Journal,
+        text: &str,
+    ) -> Result<Strong<Self>, String> {
+        Ok(Self {
+            witness: journal.witness("fields"),
+            balance: text.parse().map_err(|_| "not a number")?,
+        })
+    }
+
+    fn init_non_empty(
+        this: Allocated<Self>,
+        journal: &Journal,
+        text: &str,
+    ) -> Option<Strong<Self>> {
+        Self::init_with_balance(this, journal, text).ok().filter(|account| account.balance > 0)
+    }
+
+    fn dealloc(&self) {
+        self.witness.journal.note("hook");
+    }
+}
+
+#[ownership]
+impl MutableCopying for Account {
+    fn mutable_copy(&self) -> Strong<Self> {
+        Self { witness: self.witness.journal.witness("copy"), balance: self.balance }
+    }
+}
+
+#[test]
+fn init_may_fail_before_or_after_the_object_exists() {
+    let journal = Journal::new();
+    assert!(Account::init_with_balance(Account::alloc(), &journal, "x").is_err());
+    assert_eq!(journal.take(), "fields");
+    assert!(Account::init_non_empty(Account::alloc(), &journal, "0").is_none());
+    assert_eq!(journal.take(), "hook fields");
+    drop(Account::alloc());
+    assert_eq!(journal.count(), 0);
+}
+
+#[test]
+fn init_and_copies_return_plus_one() {
+    let journal = Journal::new();
+    autoreleasepool!({
+        let account = Account::init_non_empty(Account::alloc(), &journal, "5").unwrap();
+        let copy = account.mutable_copy();
+        assert_eq!(
+            (copy.balance, debug::retain_count(&account), debug::pools().pending()),
+            (5, 1, 0)
+        );
+    });
+}
+
+#[ownership]
+fn fail(
+    journal: &Journal,
+    name: Option<&str>,
+    #[__autoreleasing] error: &mut Option<Strong<Node>>,
+) {
+    autoreleasepool!({
+        if let Some(name) = name {
+            *error = Some(Node::new(journal, name));
+        }
+    });
+}
+
+#[test]
+fn an_out_parameter_is_autoreleased_in_the_callers_pool_only_if_it_changes() {
+    let (journal, mut error) = (Journal::new(), None);
+    autoreleasepool!({
+        fail(&journal, None, &mut error);
+        assert_eq!(debug::pools().pending(), 0);
+        fail(&journal, Some("first"), &mut error);
+        fail(&journal, None, &mut error);
+        fail(&journal, Some("second"), &mut error);
+        assert_eq!((debug::pools().pending(), journal.count()), (2, 0));
+    });
+    assert_eq!((journal.take(), error.unwrap().name()), ("first".into(), "second"));
+}

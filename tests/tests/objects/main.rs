@@ -1,0 +1,21 @@
+//! The behaviour of objects and pools, for confined and atomic classes alike.
+
+#[global_allocator]
+static ALLOCATOR: arc_tests::CountingAllocator = arc_tests::CountingAllocator;
+
+arc_tests::for_both_threadings!(
+    associations,
+    collections,
+    construction,
+    counting,
+    fields,
+    inheritance,
+    manual,
+    memory,
+    pool_order,
+    pool_pages,
+    protocols,
+    teardown,
+    thread_exit,
+    weak,
+);

@@ -1,0 +1,140 @@
+use super::*;
+
+fn fill(objects: u64) {
+    (0..objects).for_each(|value| autorelease(&*new!(Leaf { value })));
+}
+
+/// The dump's lines, less their prefix and with every address but the placeholder's as `@`.
+fn dump() -> Vec<String> {
+    let mask = |word: &str| match word {
+        "[0x1]" => word.to_owned(),
+        _ if word.contains("0x") => "@".to_owned(),
+        _ => word.to_owned(),
+    };
+    debug::pools()
+        .to_string()
+        .lines()
+        .map(|line| line.split_whitespace().skip(1).map(mask).collect::<Vec<_>>().join(" "))
+        .collect()
+}
+
+fn pages() -> Vec<String> {
+    dump().iter().filter_map(|line| Some(line.split_once("PAGE")?.1.trim().to_owned())).collect()
+}
+
+#[test]
+fn the_first_page_holds_504_objects_and_later_ones_505() {
+    on_new_thread(|| {
+        autoreleasepool!({
+            fill(504);
+            assert_eq!(
+                (debug::pools().objects_per_page(), pages()),
+                (vec![504], vec!["(full) (hot) (cold)".into()])
+            );
+            assert_eq!(dump()[2], "505 releases pending.");
+            fill(1);
+            assert_eq!(debug::pools().objects_per_page(), [504, 1]);
+            fill(505);
+            assert_eq!(debug::pools().objects_per_page(), [504, 505, 1]);
+            assert_eq!(pages(), ["(full) (cold)", "(full)", "(hot)"]);
+        });
+        assert_eq!((debug::pools().pending(), pages()), (0, vec!["(hot) (cold)".into()]));
+    });
+}
+
+#[test]
+fn with_no_pool_the_first_page_has_no_boundary() {
+    on_new_thread(|| {
+        fill(506);
+        assert_eq!(debug::pools().objects_per_page(), [505, 1]);
+    });
+}
+
+#[test]
+fn an_empty_first_pool_is_a_placeholder() {
+    on_new_thread(|| {
+        autoreleasepool!({
+            let expected = [
+                "##############",
+                "AUTORELEASE POOLS for thread @",
+                "0 releases pending.",
+                "[0x1] ................ PAGE (placeholder)",
+                "[0x1] ################ POOL (placeholder)",
+                "##############",
+            ];
+            assert_eq!(dump(), expected);
+        });
+        assert!(pages().is_empty());
+        autoreleasepool!(autoreleasepool!(assert_eq!(dump()[2], "2 releases pending.")));
+    });
+}
+
+#[test]
+fn repeats_merge_with_the_top_slot_only() {
+    on_new_thread(|| {
+        let journal = Journal::new();
+        autoreleasepool!({
+            let (first, second) = (Node::new(&journal, "first"), Node::new(&journal, "second"));
+            for node in [&first, &first, &first, &second, &first] {
+                autorelease(&**node);
+            }
+            autoreleasepool!({
+                autorelease(&*first);
+                let expected = [
+                    "6 releases pending.",
+                    "@ ................ PAGE (hot) (cold)",
+                    "@ ################ POOL @",
+                    "@ @ Node autorelease count 3",
+                    "@ @ Node",
+                    "@ @ Node",
+                    "@ ################ POOL @",
+                    "@ @ Node",
+                ];
+                assert_eq!(dump()[2..10], expected);
+                assert_eq!((debug::pools().pending(), debug::retain_count(&first)), (6, 6));
+            });
+        });
+        assert_eq!(journal.take(), "second first");
+    });
+}
+
+#[test]
+fn a_slot_stands_for_at_most_65536_releases() {
+    let leaf = new!(Leaf { value: 0 });
+    autoreleasepool!({
+        (0..65_536).for_each(|_| autorelease(&*leaf));
+        assert_eq!(debug::pools().objects_per_page(), [1]);
+        autorelease(&*leaf);
+        assert_eq!(
+            (debug::pools().objects_per_page(), debug::pools().pending()),
+            (vec![2], 65_537)
+        );
+    });
+    assert_eq!(debug::retain_count(&leaf), 1);
+}
+
+#[test]
+fn a_spare_page_is_kept_from_252_used_slots() {
+    for (objects, expected) in [(250, &["(hot) (cold)"][..]), (251, &["(hot) (cold)", ""])] {
+        on_new_thread(move || {
+            autoreleasepool!({
+                fill(objects);
+                autoreleasepool!(fill(2000));
+                assert_eq!(pages(), expected);
+                autoreleasepool!({});
+                assert_eq!(pages(), expected);
+            });
+            assert_eq!(pages(), ["(hot) (cold)"]);
+        });
+    }
+}
+
+#[test]
+fn tagged_values_never_enter_a_pool() {
+    autoreleasepool!({
+        #[__autoreleasing]
+        let number = Number::new(7);
+        autorelease(&*Text::new("short"));
+        assert_eq!((number.as_i64(), debug::pools().pending()), (7, 0));
+    });
+}
