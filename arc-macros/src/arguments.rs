@@ -43,7 +43,7 @@ impl Arguments {
             "atomic" | "dealloc" | "no_dyn" => {}
             "extends" => self.base = Some(equals("Base").and_then(|_| input.parse())?),
             "crate" => cx.set_runtime(
-                equals("path").and_then(|_| input.parse::<Path>())?.into_token_stream(),
+                equals("path").and_then(|_| Path::parse_mod_style(input))?.into_token_stream(),
             ),
             _ => {
                 let valid = "`atomic`, `extends = Base`, `crate = path`, `dealloc` or `no_dyn`";

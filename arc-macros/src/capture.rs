@@ -5,10 +5,12 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
-use syn::{Expr, ExprClosure, Token, bracketed, parenthesized, parse_quote, token};
+use syn::visit_mut::VisitMut;
+use syn::{Expr, ExprClosure, Token, bracketed, parenthesized, token};
 
 use crate::body;
 use crate::context::{Context, generated, hidden};
+use crate::fragments::KeepGrouping;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Mode {
@@ -107,7 +109,10 @@ pub(crate) fn strong_self(tokens: TokenStream) -> Option<Span> {
 }
 
 pub(crate) fn expand(cx: &mut Context, tokens: TokenStream) -> Option<TokenStream> {
-    let Input { captures, mut closure, if_dead } = cx.recover(syn::parse2(tokens))?;
+    let Input { mut captures, mut closure, mut if_dead } = cx.recover(syn::parse2(tokens))?;
+    let values = captures.iter_mut().filter_map(|capture| capture.value.as_mut());
+    values.chain(&mut if_dead).for_each(|value| KeepGrouping.visit_expr_mut(value));
+    KeepGrouping.visit_expr_closure_mut(&mut closure);
     check(cx, &captures, if_dead.as_ref());
     // `self` cannot be rebound, so the body gets another name for it.
     let captured_self =
@@ -154,10 +159,15 @@ pub(crate) fn expand(cx: &mut Context, tokens: TokenStream) -> Option<TokenStrea
         }
         _ => user_body.to_token_stream(),
     };
-    closure.body = parse_quote!({ #(#loads)* #user_body });
+    *closure.body = Expr::Verbatim(quote!({ #(#loads)* #user_body }));
     closure.capture.get_or_insert_default();
+    let private = cx.private();
+    let labels = captures.iter().map(|capture| capture.name.unraw().to_string());
     // One `let`, so that each capture's expression sees the variables as they were.
-    Some(quote!({ let (#(#variables,)*) = (#(#values,)*); #closure }))
+    Some(quote!({
+        let (#(#variables,)*) = (#(#values,)*);
+        #private::with_captures!([#(#labels #variables)*] #closure)
+    }))
 }
 
 fn check(cx: &mut Context, captures: &Punctuated<Capture, Token![,]>, if_dead: Option<&Expr>) {

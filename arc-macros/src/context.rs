@@ -4,10 +4,20 @@ use std::fmt::Display;
 
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
+use syn::{Attribute, Expr, Stmt};
+
+use crate::attributes;
 
 pub(crate) struct Context {
     runtime: TokenStream,
-    errors: Vec<syn::Error>,
+    /// Each with the `cfg`s of the code that it is about.
+    errors: Vec<(Vec<Attribute>, syn::Error)>,
+}
+
+impl Default for Context {
+    fn default() -> Self {
+        Self::new(quote!(::arc_runtime))
+    }
 }
 
 impl Context {
@@ -45,16 +55,33 @@ impl Context {
     }
 
     pub(crate) fn error(&mut self, at: impl ToTokens, message: impl Display) {
-        self.errors.push(syn::Error::new_spanned(at, message));
+        self.errors.push((Vec::new(), syn::Error::new_spanned(at, message)));
     }
 
     /// Keeps the error, if there is one, and carries on.
     pub(crate) fn recover<T>(&mut self, result: syn::Result<T>) -> Option<T> {
-        result.map_err(|error| self.errors.push(error)).ok()
+        let keep = |errors: syn::Error| {
+            self.errors.extend(errors.into_iter().map(|error| (Vec::new(), error)));
+        };
+        result.map_err(keep).ok()
+    }
+
+    /// Marks a place in the errors, for [`Self::gate_errors`].
+    pub(crate) fn error_count(&self) -> usize {
+        self.errors.len()
+    }
+
+    /// Makes the errors since the mark count only if the code with these attributes is compiled.
+    pub(crate) fn gate_errors(&mut self, since: usize, attrs: &[Attribute]) {
+        for (cfgs, _) in &mut self.errors[since..] {
+            cfgs.extend(attributes::copies(attrs, &["cfg"]));
+        }
     }
 
     pub(crate) fn into_errors(self) -> TokenStream {
-        self.errors.into_iter().map(syn::Error::into_compile_error).collect()
+        let errors =
+            self.errors.into_iter().map(|(cfgs, error)| (cfgs, error.into_compile_error()));
+        errors.map(|(cfgs, error)| quote!(#(#cfgs)* #error)).collect()
     }
 }
 
@@ -65,5 +92,16 @@ pub(crate) fn generated(at: Span) -> Span {
 
 /// A local variable that the user's code cannot name.
 pub(crate) fn hidden(name: &str) -> Ident {
-    Ident::new(&format!("__arc_{name}"), Span::mixed_site())
+    hidden_at(name, Span::call_site())
+}
+
+/// The same variable, placed so that an error about it points at the user's token.
+pub(crate) fn hidden_at(name: &str, at: Span) -> Ident {
+    Ident::new(&format!("__arc_{name}"), Span::mixed_site().located_at(at))
+}
+
+/// Generated statements, as they are. Parsing them again would be slow, and could panic on the
+/// user's tokens inside.
+pub(crate) fn statement(tokens: TokenStream) -> Stmt {
+    Stmt::Expr(Expr::Verbatim(tokens), None)
 }

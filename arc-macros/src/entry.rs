@@ -3,15 +3,17 @@
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::parse::Parser;
-use syn::{ExprStruct, ImplItem, ImplItemFn, Item, TraitItemFn};
+use syn::visit_mut::VisitMut;
+use syn::{ExprStruct, ImplItemFn, Item, TraitItemFn};
 
 use crate::arguments::Arguments;
 use crate::context::Context;
+use crate::fragments::KeepGrouping;
 use crate::function::Function;
 use crate::{body, class, fallback, methods, protocol};
 
 pub(crate) fn ownership(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    let mut cx = Context::new(quote!(::arc_runtime));
+    let mut cx = Context::default();
     let arguments = Arguments::parse(&mut cx, arguments);
     let expanded = expand_item(&mut cx, &arguments, &item)
         .unwrap_or_else(|| fallback::strip_our_attributes(item));
@@ -31,7 +33,9 @@ fn expand_item(
         arguments.allow_only(cx, &[], "a function");
         return Some(function);
     }
-    match cx.recover(item)? {
+    let mut item = cx.recover(item)?;
+    KeepGrouping.visit_item_mut(&mut item);
+    match item {
         Item::Struct(item) => {
             arguments.allow_only(cx, &["atomic", "extends", "dealloc"], "a struct");
             class::expand(cx, arguments, item)
@@ -66,7 +70,8 @@ fn expand_item(
 /// A free function, or one method of an impl or trait that is not annotated itself.
 fn expand_function(cx: &mut Context, tokens: &TokenStream) -> Option<TokenStream> {
     if let Ok(mut function) = syn::parse2::<ImplItemFn>(tokens.clone()) {
-        let beside: Option<ImplItem> = methods::rewrite_lone_function(cx, &mut function);
+        KeepGrouping.visit_impl_item_fn_mut(&mut function);
+        let beside = methods::rewrite_lone_function(cx, &mut function);
         return Some(quote!(#function #beside));
     }
     let mut declaration: TraitItemFn = syn::parse2(tokens.clone()).ok()?;
@@ -82,7 +87,8 @@ fn expand_function(cx: &mut Context, tokens: &TokenStream) -> Option<TokenStream
 
 pub(crate) fn autoreleasepool(input: TokenStream) -> TokenStream {
     expression(input, |cx, input| {
-        let block = cx.recover(body::parse_pool.parse2(input))?;
+        let mut block = cx.recover(body::parse_pool.parse2(input))?;
+        KeepGrouping.visit_block_mut(&mut block);
         Some(body::expand_pool(cx, block))
     })
 }
@@ -97,7 +103,8 @@ pub(crate) fn new(input: TokenStream) -> TokenStream {
             let message = format!("{error}; `new!` takes a struct literal, as in `new!(Dog {{ name }})` or `new!(Unit {{}})`");
             syn::Error::new(error.span(), message)
         });
-        let literal = cx.recover(parsed)?;
+        let mut literal = cx.recover(parsed)?;
+        KeepGrouping.visit_expr_struct_mut(&mut literal);
         Some(body::allocate(cx, &literal))
     })
 }

@@ -10,7 +10,7 @@ use syn::{
 };
 
 use crate::attributes::{self, Qualifier, RETURNS_NOT_RETAINED, RETURNS_RETAINED};
-use crate::context::{Context, generated, hidden};
+use crate::context::{Context, generated, hidden, statement};
 use crate::family::Family;
 use crate::{body, types};
 
@@ -60,7 +60,9 @@ impl Function<'_> {
                 run_in_closure(cx, self.sig, &returned, block)
             };
             let finished = finish_return(cx, &value, &returned);
-            block.stmts = vec![Stmt::Expr(Expr::Verbatim(finished), None)];
+            let allow =
+                user_tracks_caller.then(|| quote!(#[allow(clippy::diverging_sub_expression)]));
+            block.stmts = vec![statement(quote!(#allow #finished))];
         }
     }
 
@@ -93,9 +95,9 @@ impl Function<'_> {
         if types::returned_handle(returned).is_none() {
             let span = generated(returned.span());
             let private = cx.private_at(span);
-            prologue.push(
-                parse_quote_spanned!(span=> let _ = #private::assert_returns_object::<#returned>;),
-            );
+            prologue.push(statement(
+                quote_spanned!(span=> let _ = #private::assert_returns_object::<#returned>;),
+            ));
         }
         can_see_caller && retained.is_none()
     }
@@ -114,7 +116,7 @@ impl Function<'_> {
         {
             let span = generated(result.span());
             let private = cx.private_at(span);
-            prologue.push(parse_quote_spanned!(span=> let _ = #private::assert_init_returns_itself::<#class, #result, _>;));
+            prologue.push(statement(quote_spanned!(span=> let _ = #private::assert_init_returns_itself::<#class, #result, _>;)));
         }
     }
 
@@ -141,8 +143,9 @@ impl Function<'_> {
                     (attributes::copies(&parameter.attrs, &["cfg"]), generated(attr.span()));
                 let (private, mut original) = (cx.private_at(span), name.clone());
                 original.set_span(Span::mixed_site().located_at(name.span()));
-                prologue.push(parse_quote_spanned!(span=> #(#cfgs)* let #guard = #private::OutParameter::new(#original);));
-                prologue.push(parse_quote!(#(#cfgs)* let #mutability #name = &mut *#guard.slot;));
+                prologue.push(statement(quote_spanned!(span=> #(#cfgs)* let #guard = #private::OutParameter::new(#original);)));
+                prologue
+                    .push(statement(quote!(#(#cfgs)* let #mutability #name = &mut *#guard.slot;)));
                 pattern.ident = original;
             }
         }
@@ -164,20 +167,22 @@ fn register_body(cx: &Context, block: &Block) -> Stmt {
     let position = |span| quote_spanned!(span=> (::core::line!(), ::core::column!()));
     let (file, start, end) =
         (quote_spanned!(open=> ::core::file!()), position(open), position(close));
-    parse_quote!(#private::submit! { #private::AnnotatedBody { file: #file, start: #start, end: #end } })
+    statement(
+        quote!(#private::submit! { #private::AnnotatedBody { file: #file, start: #start, end: #end } }),
+    )
 }
 
 /// Offers the value to the caller. A type that is only spelled like a handle passes through.
 fn finish_return(cx: &Context, value: &TokenStream, returned: &Type) -> TokenStream {
     let (private, result) = (cx.private(), hidden("result"));
-    quote! {{
+    quote! {
         let #result: #returned = #value;
         #[allow(unreachable_code)]
         {
             use #private::NotAnObject as _;
             #private::probe(&#result).autorelease_return_value(#result, #private::Location::caller())
         }
-    }}
+    }
 }
 
 fn run_in_closure(
@@ -187,7 +192,8 @@ fn run_in_closure(
     block: &Block,
 ) -> TokenStream {
     let (private, moves) = (cx.private(), move_parameters(sig));
-    quote!(#private::run_body::<#returned>(|| { #(#moves)* #block }))
+    let body = if moves.is_empty() { quote!(#block) } else { quote!({ #(#moves)* #block }) };
+    quote!(#private::run_body::<#returned>(|| #body))
 }
 
 /// A closure drops what it captures before the function drops the rest. So where two parameters
@@ -241,7 +247,7 @@ fn run_in_place(block: &mut Block) -> TokenStream {
             }
             if let Expr::Return(syn::ExprReturn { attrs, expr: value, .. }) = expr {
                 let label = &self.0;
-                *expr = parse_quote!(#(#attrs)* break #label (#value));
+                *expr = Expr::Verbatim(quote!(#(#attrs)* break #label (#value)));
             }
         }
 

@@ -3,6 +3,8 @@
 //! Two rules hold throughout: no call is ever rewritten, and no token of the user's is ever put
 //! inside an `unsafe` block.
 
+#![expect(missing_docs, reason = "a re-export would show a macro's text here after its own")]
+
 mod arguments;
 mod attributes;
 mod body;
@@ -12,18 +14,31 @@ mod context;
 mod entry;
 mod fallback;
 mod family;
+mod fragments;
 mod function;
+mod inspect;
+mod leak_check;
 mod methods;
 mod protocol;
+#[cfg(test)]
+mod tests;
 mod types;
 
 use proc_macro::TokenStream;
 
-// Documented where `arc-runtime` re-exports it.
-#[expect(missing_docs, reason = "a re-export would show this text after its own")]
 #[proc_macro_attribute]
 pub fn ownership(arguments: TokenStream, item: TokenStream) -> TokenStream {
     entry::ownership(arguments.into(), item.into()).into()
+}
+
+#[proc_macro_derive(Inspect, attributes(inspect))]
+pub fn inspect(item: TokenStream) -> TokenStream {
+    inspect::derive(item.into()).into()
+}
+
+#[proc_macro_attribute]
+pub fn checked(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    leak_check::expand(arguments.into(), item.into()).into()
 }
 
 /// Behind `arc_runtime::autoreleasepool!`, which passes its crate's path first.

@@ -4,14 +4,13 @@
 //! a check that the type system applies only to objects.
 
 use proc_macro2::{Ident, Span};
-use quote::quote;
+use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::{
     FnArg, ImplItem, ImplItemFn, ItemImpl, ReturnType, Safety, Signature, Stmt, Type, parse_quote,
-    parse_quote_spanned,
 };
 
-use crate::context::{Context, generated};
+use crate::context::{Context, generated, statement};
 use crate::function::{Function, initialised_class};
 use crate::{attributes, types};
 
@@ -173,13 +172,15 @@ fn make_hook(cx: &Context, method: &mut ImplItemFn) -> ImplItem {
     let here = cx.private_at(span);
     method.block.stmts.insert(
         0,
-        parse_quote_spanned! {span=> {
+        statement(quote_spanned! {span=> {
             use #here::NoHook as _;
             #here::assert_hook_runs(#this, Self::__arc_hook_search());
-        }},
+        }}),
     );
     let cfgs = attributes::copies(&method.attrs, &["cfg"]);
-    parse_quote!(#(#cfgs)* pub(crate) const __ARC_HOOK: #private::HookFound = #private::HookFound;)
+    ImplItem::Verbatim(
+        quote!(#(#cfgs)* pub(crate) const __ARC_HOOK: #private::HookFound = #private::HookFound;),
+    )
 }
 
 fn add_check(cx: &Context, method: &mut ImplItemFn, check: &str) {
@@ -192,10 +193,10 @@ pub(crate) fn check_on_objects(cx: &Context, check: &str, span: Span) -> Stmt {
     let (private, check) = (cx.private_at(span), Ident::new(check, span));
     let probe = quote!(#private::Probe::<Self>(::core::marker::PhantomData));
     // In a closure, which a `const fn` may hold too.
-    parse_quote_spanned! {span=>
+    statement(quote_spanned! {span=>
         let _ = || {
             use #private::Unchecked as _;
             #probe.#check();
         };
-    }
+    })
 }

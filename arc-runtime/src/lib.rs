@@ -26,6 +26,8 @@ compile_error!(
     "arc-runtime needs a 64-bit target with atomics: it packs a class and a count into one word"
 );
 
+#[cfg(feature = "diagnostics")]
+mod diagnostics;
 mod handles;
 mod macros;
 mod object;
@@ -81,6 +83,24 @@ pub mod manual;
 /// ```
 pub use arc_macros::ownership;
 
+/// Lets leak reports see the handles inside a struct or an enum that a class keeps in a plain field.
+///
+/// Without the `diagnostics` feature it expands to nothing, so it needs no `cfg_attr`. For a renamed
+/// runtime, add `#[inspect(crate = path)]`.
+///
+/// ```
+/// use arc_runtime::{Inspect, prelude::*};
+///
+/// #[derive(Inspect)]
+/// enum Content {
+///     Empty,
+///     Titled { title: Strong<Text> },
+/// }
+/// ```
+pub use arc_macros::Inspect;
+
+#[cfg(feature = "diagnostics")]
+pub use crate::diagnostics::{leaks, trace};
 pub use crate::handles::allocated::Allocated;
 pub use crate::handles::association::AssociationKey;
 pub use crate::handles::block::Block;
@@ -101,8 +121,8 @@ pub mod prelude {
     #[doc(hidden)]
     pub use crate::__private::NoManualCounting as _;
     pub use crate::{
-        Alloc as _, Allocated, AssociationKey, AtomicId, Block, Copying, Fields, Id,
-        MutableCopying, Number, Object, ObjectExt as _, Strong, Text, Weak, WeakKeyMap, WeakSet,
-        WeakValueMap, autoreleasepool, capture, new, ownership,
+        Alloc, Allocated, AssociationKey, AtomicId, Block, Copying, Fields, Id, MutableCopying,
+        Number, Object, ObjectExt, Strong, Text, Weak, WeakKeyMap, WeakSet, WeakValueMap,
+        autoreleasepool, capture, new, ownership,
     };
 }

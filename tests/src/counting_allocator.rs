@@ -6,11 +6,22 @@ use std::sync::atomic::Ordering::Relaxed;
 /// [`in_child_process`](crate::in_child_process).
 pub struct CountingAllocator;
 
-static LIVE_BYTES: AtomicUsize = AtomicUsize::new(0);
+/// Starts high, since a test may free what the main thread allocated.
+static LIVE_BYTES: AtomicUsize = AtomicUsize::new(1 << 32);
 static ALLOCATIONS: AtomicUsize = AtomicUsize::new(0);
 
+/// The harness goes on allocating on the main thread while a test runs, so that is not counted.
+fn is_main_thread() -> bool {
+    static FIRST_TO_ALLOCATE: AtomicUsize = AtomicUsize::new(0);
+    thread_local!(static MARKER: u8 = const { 0 });
+    let me = MARKER.with(|marker| std::ptr::from_ref(marker).addr());
+    FIRST_TO_ALLOCATE
+        .compare_exchange(0, me, Relaxed, Relaxed)
+        .map_or_else(|first| first == me, |_| true)
+}
+
 impl CountingAllocator {
-    /// Bytes allocated and not freed.
+    /// Bytes allocated and not freed, plus a constant.
     pub fn live_bytes() -> usize {
         LIVE_BYTES.load(Relaxed)
     }
@@ -31,14 +42,18 @@ impl CountingAllocator {
 // SAFETY: it passes every call on to the system's allocator.
 unsafe impl GlobalAlloc for CountingAllocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        LIVE_BYTES.fetch_add(layout.size(), Relaxed);
-        ALLOCATIONS.fetch_add(1, Relaxed);
+        if !is_main_thread() {
+            LIVE_BYTES.fetch_add(layout.size(), Relaxed);
+            ALLOCATIONS.fetch_add(1, Relaxed);
+        }
         // SAFETY: the caller's duties are the same.
         unsafe { System.alloc(layout) }
     }
 
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        LIVE_BYTES.fetch_sub(layout.size(), Relaxed);
+        if !is_main_thread() {
+            LIVE_BYTES.fetch_sub(layout.size(), Relaxed);
+        }
         // SAFETY: the caller's duties are the same.
         unsafe { System.dealloc(pointer, layout) }
     }

@@ -6,21 +6,22 @@ mod variable;
 mod warnings;
 
 use proc_macro2::{TokenStream, TokenTree};
-use quote::{ToTokens, quote};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::parse::{ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
 use syn::{
-    Block, Expr, ExprAssign, ExprClosure, Item, Local, Macro, Pat, ReturnType, Signature, Stmt,
-    Token, Type, parse_quote_spanned,
+    Block, Expr, ExprAssign, ExprCast, ExprClosure, ExprParen, Item, Local, Macro, Pat, ReturnType,
+    Signature, Stmt, Token, Type,
 };
 
 use self::literal::Evidence;
 pub(crate) use self::literal::allocate;
 pub(crate) use self::variable::source;
 use crate::attributes;
-use crate::context::{Context, generated, hidden};
+use crate::context::{Context, generated, hidden, statement};
+use crate::fragments::KeepGrouping;
 use crate::function::Function;
 use crate::{methods, types};
 
@@ -154,11 +155,7 @@ impl<'a> Body<'a> {
         };
         self.with_evidence(annotation.as_ref(), |body| body.visit_stmt_mut(&mut stmt));
         let warnings = std::mem::replace(&mut self.warnings, outer_warnings);
-        output.extend(
-            warnings
-                .into_iter()
-                .map(|warning| Stmt::Expr(Expr::Verbatim(warning), Some(<Token![;]>::default()))),
-        );
+        output.extend(warnings.into_iter().map(|warning| statement(quote!(#warning;))));
         match stmt {
             Stmt::Local(mut local) if !self.defers_lets && !local.attrs.is_empty() => {
                 for attrs in
@@ -179,8 +176,10 @@ impl<'a> Body<'a> {
         }
         self.warn_about_store(left, right, attrs);
         let (span, borrow) = (generated(eq_token.span), generated(left.span()));
-        let (private, field) = (self.cx.private_at(span), quote::quote_spanned!(borrow=> &#left));
-        Some(parse_quote_spanned!(span=> #(#attrs)* #private::store(#field, #right)))
+        let (private, field) = (self.cx.private_at(span), quote_spanned!(borrow=> &#left));
+        Some(Expr::Verbatim(
+            quote_spanned!(span=> #(#attrs)* #private::Assign::store(#field, #right)),
+        ))
     }
 
     /// Finds an `.await` among the arguments of a macro such as `println!`.
@@ -249,6 +248,7 @@ impl VisitMut for Body<'_> {
             && let Ok(stmts) = Block::parse_within.parse2(mac.tokens.clone())
         {
             let mut block = Block { brace_token: syn::token::Brace::default(), stmts };
+            KeepGrouping.visit_block_mut(&mut block);
             let defers_lets = std::mem::replace(&mut self.defers_lets, true);
             // The pool that is being passed over reports its own `.await`s.
             let pool = std::mem::replace(&mut self.pool, Pool::Unseen);
@@ -279,7 +279,9 @@ impl VisitMut for Body<'_> {
             Expr::Call(call) if literal::builds_foreign_strong(&call.func) => {
                 return self.without_evidence(|body| visit_mut::visit_expr_mut(body, expr));
             }
-            Expr::Cast(cast) => attributes::reject_qualifier(self.cx, &mut cast.attrs, "a cast"),
+            Expr::Cast(ExprCast { attrs, .. }) | Expr::Paren(ExprParen { attrs, .. }) => {
+                attributes::reject_qualifier(self.cx, attrs, "an expression");
+            }
             Expr::MethodCall(call) => self.warn_about_setter(call),
             Expr::Await(wait) if self.pool == Pool::Here => self.cx.error(
                 wait.await_token,

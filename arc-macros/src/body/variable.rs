@@ -3,11 +3,11 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{Expr, Local, Stmt, UnOp, parse_quote_spanned};
+use syn::{Expr, Local, Stmt, UnOp};
 
 use super::{Body, Pool, peel, warnings};
 use crate::attributes::{self, Qualifier};
-use crate::context::{generated, hidden};
+use crate::context::{generated, hidden_at, statement};
 
 /// The expression as the runtime's `Source`: a place is borrowed, so that it stays usable.
 pub(crate) fn source(expr: &Expr) -> TokenStream {
@@ -21,6 +21,7 @@ pub(crate) fn source(expr: &Expr) -> TokenStream {
 
 impl Body<'_> {
     pub(super) fn expand_let(&mut self, mut local: Local, output: &mut Vec<Stmt>) {
+        let mark = self.cx.error_count();
         if let Some((qualifier, attr)) = attributes::take_qualifier(self.cx, &mut local.attrs) {
             if let Some(init) = &mut local.init {
                 *init.expr = Expr::Verbatim(self.qualified_value(
@@ -33,6 +34,7 @@ impl Body<'_> {
                 self.cx.error(attr, "a qualifier acts on the initialiser, and this `let` has none; add `= value` or `= None`");
             }
         }
+        self.cx.gate_errors(mark, &local.attrs);
         output.push(Stmt::Local(local));
     }
 
@@ -52,7 +54,7 @@ impl Body<'_> {
             (qualifier, warnings::new_object(value))
         {
             let warning = warnings::call(self.cx, "arc_unsafe_retained_assign", at);
-            output.push(parse_quote_spanned!(span=> #(#lint_attrs)* #warning;));
+            output.push(statement(quote_spanned!(span=> #(#lint_attrs)* #warning;)));
         }
         match qualifier {
             Qualifier::Strong | Qualifier::Autoreleasing if is_nil => value.to_token_stream(),
@@ -64,21 +66,16 @@ impl Body<'_> {
             Qualifier::Weak => quote_spanned!(span=> #private::init_weak(#source)),
             Qualifier::Unretained => quote_spanned!(span=> #private::init_unretained(#source)),
             Qualifier::Autoreleasing if self.pool == Pool::Here => {
-                let pool = relocated("pool", span);
+                let pool = hidden_at("pool", span);
                 quote_spanned!(span=> #private::autorelease(&#pool, #source))
             }
             Qualifier::Autoreleasing => {
-                let owner = relocated("owner", span);
-                output.push(parse_quote_spanned!(span=> #(#lint_attrs)* let #owner = #private::retain(#source);));
+                let owner = hidden_at("owner", span);
+                output.push(statement(
+                    quote_spanned!(span=> #(#lint_attrs)* let #owner = #private::retain(#source);),
+                ));
                 quote_spanned!(span=> #private::retain_autorelease(&#owner))
             }
         }
     }
-}
-
-/// A hidden variable, placed so that a borrow error points at the user's `let`.
-fn relocated(name: &str, at: proc_macro2::Span) -> syn::Ident {
-    let mut variable = hidden(name);
-    variable.set_span(variable.span().located_at(at));
-    variable
 }

@@ -8,7 +8,7 @@ use syn::spanned::Spanned;
 use super::accessors::relocated;
 use super::model::{Class, Field};
 use crate::attributes;
-use crate::context::{Context, generated, hidden};
+use crate::context::{Context, generated, hidden, hidden_at};
 use crate::methods::RESERVED_NAMES;
 
 /// The hidden first field. It is named for the error of a literal that was not made to allocate.
@@ -134,7 +134,12 @@ impl Class {
         let (base_field, base, label) =
             (base_field(), self.base_type(cx), self.name.unraw().to_string());
         let base_values = if self.base.is_some() { quote!(#values.__base) } else { quote!(()) };
-        let default_hook = self.default_hook(cx);
+        let (this, inspector) = (hidden("this"), hidden("inspector"));
+        let inspected = self.fields.iter().map(|field| {
+            let (cfgs, name, label) =
+                (field.cfgs(), relocated(&field.name), field.name.unraw().to_string());
+            quote!(#(#cfgs)* #private::inspect!(&#this.#name, #inspector.field(#label));)
+        });
         let built = self.fields.iter().map(|field| {
             let (cfgs, name, span) =
                 (field.cfgs(), relocated(&field.name), generated(field.ty.span()));
@@ -142,6 +147,7 @@ impl Class {
             if field.reference.is_none() {
                 return quote!(#(#cfgs)* #name: #values.#name);
             }
+            let values = hidden_at("fields", span);
             quote_spanned! {span=>
                 #(#cfgs)*
                 #name: #private::Field::new(#values.#name, #private::Seed::stamp(&#seed))
@@ -161,7 +167,7 @@ impl Class {
                 const __NAME: &'static ::core::primitive::str = #label;
                 const __BASE_OFFSET: ::core::primitive::usize = ::core::mem::offset_of!(Self, #base_field);
                 const __HAS_HOOK: ::core::primitive::bool = {
-                    #default_hook
+                    use #private::NoHook as _;
                     #private::hook_exists(&Self::__ARC_HOOK)
                 };
 
@@ -173,21 +179,17 @@ impl Class {
 
                 #[inline(always)]
                 fn __run_hook(&self, #permit: &#private::HookPermit) {
-                    #default_hook
+                    use #private::NoHook as _;
                     Self::__arc_dealloc(self, #permit);
                 }
+
+                #private::class_diagnostics! { #label, |#this, #inspector| { #(#inspected)* } }
             }
         }
     }
 
-    fn default_hook(&self, cx: &Context) -> Option<TokenStream> {
-        let private = cx.private();
-        (!self.requires_hook).then(|| quote!(use #private::NoHook as _;))
-    }
-
     fn inherent_impl(&self, cx: &Context) -> TokenStream {
-        let (header, private, default_hook) =
-            (self.impl_header(&quote!()), cx.private(), self.default_hook(cx));
+        let (header, private) = (self.impl_header(&quote!()), cx.private());
         let accessors = self.fields.iter().filter_map(|field| field.accessors(cx));
         // A call to a stub fails in plain words, and a definition collides with it.
         let stubs = RESERVED_NAMES.iter().map(|(method, refusal)| {
@@ -197,8 +199,13 @@ impl Class {
         let thread_safety = self.fields.iter().filter(|_| self.is_atomic).map(|field| {
             let (cfgs, name, span) =
                 (field.cfgs(), relocated(&field.name), generated(field.ty.span()));
-            let (private, this) = (cx.private_at(span), quote!(self));
-            quote_spanned!(span=> #(#cfgs)* #private::assert_thread_safe(&#this.#name);)
+            let private = cx.private_at(span);
+            quote_spanned!(span=> #(#cfgs)* #private::assert_thread_safe(&self.#name);)
+        });
+        let has_hook = self.requires_hook.then(|| {
+            let span = generated(self.name.span());
+            let private = cx.private_at(span);
+            quote_spanned!(span=> #private::assert_hook_runs(self, Self::__arc_hook_search());)
         });
         let no_drop = crate::methods::check_on_objects(cx, "drop_impl", self.name.span());
         quote! {
@@ -208,12 +215,13 @@ impl Class {
 
                 #[doc(hidden)]
                 pub(crate) fn __arc_hook_search() -> impl ::core::marker::Sized {
-                    #default_hook
+                    use #private::NoHook as _;
                     Self::__ARC_HOOK
                 }
 
                 fn __arc_checks(&self) {
                     #(#thread_safety)*
+                    #has_hook
                     #no_drop
                 }
             }
@@ -223,8 +231,9 @@ impl Class {
     /// `Drop::drop` would hand out `&mut Self`. Unlike the check that explains this, coherence
     /// cannot be got round.
     fn drop_guard(&self) -> TokenStream {
-        let guard = quote!(WriteDeallocInsteadOfDrop);
-        let header = self.impl_header(&quote!(#guard for));
+        let span = generated(self.name.span());
+        let guard = Ident::new("WriteDeallocInsteadOfDrop", span);
+        let header = self.impl_header(&quote_spanned!(span=> #guard for));
         quote! {
             trait #guard {}
             impl<T: ::core::ops::Drop> #guard for T {}

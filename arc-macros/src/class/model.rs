@@ -1,10 +1,10 @@
 //! A class as the user meant it. Mistakes are reported and mended here, so expansion cannot fail.
 
 use proc_macro2::Ident;
-use quote::{ToTokens, format_ident};
+use quote::{ToTokens, format_ident, quote};
 use syn::ext::IdentExt;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Attribute, Fields, Generics, ItemStruct, Type, Visibility, parse_quote};
+use syn::{Attribute, Expr, ExprPath, Fields, Generics, ItemStruct, Type, Visibility, parse_quote};
 
 use super::derives;
 use super::property::Property;
@@ -77,7 +77,7 @@ impl Class {
         add_bounds(&mut generics, is_atomic);
 
         let type_generics = generics.split_for_impl().1;
-        let mut unself = ReplaceSelf(syn::parse2(quote::quote!(#name #type_generics)).ok()?);
+        let mut unself = ReplaceSelf(syn::parse2(quote!(#name #type_generics)).ok()?);
         unself.visit_generics_mut(&mut generics);
         let mut base = arguments.base.clone();
         if let Some(base) = &mut base {
@@ -88,7 +88,9 @@ impl Class {
             let Some(name) = field.ident else { continue };
             unself.visit_type_mut(&mut field.ty);
             for mut attrs in attributes::split_on_cfg_attr(cx, field.attrs) {
+                let mark = cx.error_count();
                 let reference = Reference::from_attrs(cx, &mut attrs, &name, &field.ty, is_atomic);
+                cx.gate_errors(mark, &attrs);
                 modelled.push(Field {
                     attrs,
                     vis: field.vis.clone(),
@@ -186,7 +188,7 @@ impl Reference {
 fn object_type(cx: &Context, written: &Type) -> Type {
     if types::is_id(written) {
         let runtime = cx.runtime();
-        return parse_quote!(<#written as #runtime::AsObject>::Object);
+        return Type::Verbatim(quote!(<#written as #runtime::AsObject>::Object));
     }
     types::argument_of(written, "Strong").unwrap_or(written).clone()
 }
@@ -213,8 +215,7 @@ fn check_repr(cx: &mut Context, attrs: &mut Vec<Attribute>) {
 fn add_bounds(generics: &mut Generics, is_atomic: bool) {
     let names: Vec<_> = generics.type_params().map(|parameter| parameter.ident.clone()).collect();
     for name in names {
-        let thread_safe =
-            is_atomic.then(|| quote::quote!(+ ::core::marker::Send + ::core::marker::Sync));
+        let thread_safe = is_atomic.then(|| quote!(+ ::core::marker::Send + ::core::marker::Sync));
         generics.make_where_clause().predicates.push(parse_quote!(#name: 'static #thread_safe));
     }
 }
@@ -231,11 +232,15 @@ impl VisitMut for ReplaceSelf {
         }
     }
 
-    fn visit_expr_path_mut(&mut self, expr: &mut syn::ExprPath) {
-        let segments = &expr.path.segments;
-        if expr.qself.is_none() && segments.len() > 1 && segments[0].ident == "Self" {
-            let (class, rest) = (&self.0, segments.iter().skip(1));
-            *expr = parse_quote!(<#class>#(::#rest)*);
+    fn visit_expr_mut(&mut self, expr: &mut Expr) {
+        if let Expr::Path(ExprPath { qself: None, path, .. }) = expr
+            && path.segments.len() > 1
+            && path.segments[0].ident == "Self"
+        {
+            let (class, rest) = (&self.0, path.segments.iter().skip(1));
+            *expr = Expr::Verbatim(quote!(<#class>#(::#rest)*));
+        } else {
+            visit_mut::visit_expr_mut(self, expr);
         }
     }
 }

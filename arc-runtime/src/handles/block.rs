@@ -44,12 +44,15 @@ unsafe impl<F: ?Sized + Send + Sync> Send for Block<F> {}
 unsafe impl<F: ?Sized + Send + Sync> Sync for Block<F> {}
 
 // SAFETY: blocks are built only inside a `BlockOf`, which is an object (I1).
+#[diagnostic::do_not_recommend]
 unsafe impl<F: ?Sized + 'static> Object for Block<F> {}
 
 #[repr(C)]
 struct BlockOf<F: ?Sized, C, M> {
     block: Block<F>,
     closure: C,
+    #[cfg(feature = "diagnostics")]
+    captures: super::captures::Captures,
     how: PhantomData<fn(M)>,
 }
 
@@ -58,8 +61,15 @@ struct BlockOf<F: ?Sized, C, M> {
 unsafe impl<F: ?Sized + 'static, C: IntoBlock<F, M>, M: 'static> Instance for BlockOf<F, C, M> {
     type Public = Block<F>;
     const NAME: &'static str = "Block";
+    #[cfg(feature = "diagnostics")]
+    const TRACE: crate::object::events::Trace = crate::__trace_as!("class::Block");
     const COUNTING: Counting = C::COUNTING;
     const IS_THREAD_SAFE: bool = C::IS_THREAD_SAFE;
+
+    #[cfg(feature = "diagnostics")]
+    fn inspect(&self, inspector: &mut crate::object::inspector::Inspector) {
+        self.captures.inspect(inspector);
+    }
 }
 
 impl<F: ?Sized + 'static> Block<F> {
@@ -74,7 +84,13 @@ impl<F: ?Sized + 'static> Block<F> {
             closure: MaybeUninit::uninit(),
             owns: PhantomData,
         };
-        let object = RawObject::allocate(BlockOf { block, closure, how: PhantomData::<fn(M)> });
+        let object = RawObject::allocate(BlockOf {
+            block,
+            closure,
+            #[cfg(feature = "diagnostics")]
+            captures: super::captures::Captures::claim::<C>(),
+            how: PhantomData::<fn(M)>,
+        });
         // SAFETY: nothing else has the new object yet. It starts with its `Block` (I1), and the
         // handle takes its first count (I2).
         unsafe {
@@ -163,7 +179,6 @@ macro_rules! signatures {
     )*};
     (@one $number:literal [$($generics:tt)*] $parameters:tt $counting:ident $(+ $auto:ident)*) => {
         // SAFETY: the closure has the auto traits of `F`, and with both it is counted atomically (I3).
-        #[diagnostic::do_not_recommend]
         unsafe impl<Closure, R, $($generics)*> IntoBlock<dyn Fn $parameters -> R $(+ $auto)*, Shape<$number>> for Closure
         where
             Closure: Fn $parameters -> R $(+ $auto)* + 'static,

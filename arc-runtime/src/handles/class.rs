@@ -9,10 +9,12 @@ use std::ptr::NonNull;
 
 use super::allocated::Allocated;
 use super::object::Object;
-use super::threading::{Stamp, Threading};
+use super::threading::{CrossesThreads, Stamp, Threading};
 use crate::object::access::Counting;
 use crate::object::descriptor::{Descriptor, Instance};
 use crate::object::header::Header;
+#[cfg(feature = "diagnostics")]
+use crate::object::{events::Trace, inspector::Inspector};
 use crate::platform::panics::Panics;
 
 /// An `#[ownership]` struct.
@@ -58,6 +60,13 @@ pub unsafe trait Class: Object + Sized {
     fn __build(fields: Self::Fields, seed: Seed) -> Self;
     #[doc(hidden)]
     fn __run_hook(&self, permit: &HookPermit);
+
+    #[cfg(feature = "diagnostics")]
+    #[doc(hidden)]
+    const __TRACE: Trace;
+    #[cfg(feature = "diagnostics")]
+    #[doc(hidden)]
+    const __INSPECT: fn(&Self, &mut Inspector);
 }
 
 /// The field values of a `T` that does not exist yet: what a subclass needs to build its base.
@@ -114,6 +123,12 @@ pub struct HookPermit(());
 #[repr(transparent)]
 pub struct Root<M>(Header, PhantomData<(M, PhantomPinned)>);
 
+// Spelled out, so that the error for a confined object is in plain words.
+// SAFETY: only an atomic header qualifies (I3).
+unsafe impl<M: CrossesThreads> Send for Root<M> {}
+// SAFETY: only an atomic header qualifies (I3).
+unsafe impl<M: CrossesThreads> Sync for Root<M> {}
+
 /// A class or a [`Root`]: one link of an inheritance chain.
 ///
 /// # Safety
@@ -140,6 +155,10 @@ pub unsafe trait Ancestor: Sized + 'static {
     /// Runs the hooks from here up.
     #[inline(always)]
     fn run_chain_hooks(&self, _panics: &mut Panics) {}
+
+    /// Shows the references from here up.
+    #[cfg(feature = "diagnostics")]
+    fn inspect_chain(&self, _inspector: &mut Inspector) {}
 
     /// Drops the fields from here up.
     ///
@@ -186,8 +205,13 @@ unsafe impl<T: Class> Ancestor for T {
     #[inline(always)]
     fn run_chain_hooks(&self, panics: &mut Panics) {
         panics.catch(|| self.__run_hook(&HookPermit(())));
-        // SAFETY: an object starts with its base (I1).
-        unsafe { NonNull::from(self).cast::<T::__Base>().as_ref() }.run_chain_hooks(panics);
+        base_of(self).run_chain_hooks(panics);
+    }
+
+    #[cfg(feature = "diagnostics")]
+    fn inspect_chain(&self, inspector: &mut Inspector) {
+        T::__INSPECT(self, inspector);
+        base_of(self).inspect_chain(inspector);
     }
 
     #[inline(always)]
@@ -201,6 +225,12 @@ unsafe impl<T: Class> Ancestor for T {
     }
 }
 
+#[inline(always)]
+fn base_of<T: Class>(object: &T) -> &T::__Base {
+    // SAFETY: an object starts with its base (I1).
+    unsafe { NonNull::from(object).cast().as_ref() }
+}
+
 // SAFETY: the header and each base start the object (I1). A confined root is neither `Send` nor
 // `Sync`, and an atomic class is both (I3).
 unsafe impl<T: Class> Instance for T {
@@ -210,6 +240,13 @@ unsafe impl<T: Class> Instance for T {
     const SUPERCLASS: Option<&'static Descriptor> = T::__Base::DESCRIPTOR;
     const HAS_HOOK: bool = T::ANY_HOOK;
     const NEEDS_DROP: bool = T::ANY_DROP;
+    #[cfg(feature = "diagnostics")]
+    const TRACE: Trace = T::__TRACE;
+
+    #[cfg(feature = "diagnostics")]
+    fn inspect(&self, inspector: &mut Inspector) {
+        self.inspect_chain(inspector);
+    }
 
     #[inline(always)]
     fn run_hooks(&self, panics: &mut Panics) {

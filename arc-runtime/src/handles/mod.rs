@@ -3,6 +3,8 @@
 pub(crate) mod allocated;
 pub(crate) mod association;
 pub(crate) mod block;
+#[cfg(feature = "diagnostics")]
+pub(crate) mod captures;
 pub(crate) mod class;
 pub(crate) mod copying;
 pub(crate) mod field;

@@ -32,6 +32,7 @@ const DROPPED_BITS: u32 = 8;
 pub struct Number(Opaque);
 
 // SAFETY: references are made only at a tagged word or a `HeapNumber` (I11).
+#[diagnostic::do_not_recommend]
 unsafe impl Object for Number {}
 
 #[repr(C)]
@@ -44,6 +45,8 @@ struct HeapNumber {
 unsafe impl Instance for HeapNumber {
     type Public = Number;
     const NAME: &'static str = "Number";
+    #[cfg(feature = "diagnostics")]
+    const TRACE: crate::object::events::Trace = crate::__trace_as!("class::Number");
     const COUNTING: Counting = Counting::Atomic;
 }
 

@@ -77,6 +77,7 @@ pub(crate) struct Opaque(UnsafeCell<()>, PhantomPinned);
 unsafe impl Sync for Opaque {}
 impl RefUnwindSafe for Opaque {}
 // SAFETY: references to it are made only at the address of a live object (I1).
+#[diagnostic::do_not_recommend]
 unsafe impl Object for Opaque {}
 
 /// The untyped pointer, and how the object is counted if its type says.

@@ -48,6 +48,7 @@ const SYMBOLS: [u8; 256] = {
 pub struct Text(Opaque);
 
 // SAFETY: references are made only at a tagged word or a `HeapText` (I11).
+#[diagnostic::do_not_recommend]
 unsafe impl Object for Text {}
 
 /// The bytes follow it in the same allocation.
@@ -61,6 +62,8 @@ struct HeapText {
 unsafe impl Instance for HeapText {
     type Public = Text;
     const NAME: &'static str = "Text";
+    #[cfg(feature = "diagnostics")]
+    const TRACE: crate::object::events::Trace = crate::__trace_as!("class::Text");
     const COUNTING: Counting = Counting::Atomic;
 
     #[inline]

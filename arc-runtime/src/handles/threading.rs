@@ -40,6 +40,17 @@ pub trait Threading: sealed::Sealed + 'static {
     fn replace<Q>(cell: &Self::Cell<Q>, value: Q) -> Q;
 }
 
+/// The threading of objects that any thread may count.
+#[diagnostic::on_unimplemented(
+    message = "a confined object cannot be sent or shared between threads",
+    label = "this object is counted without atomics",
+    note = "write `#[ownership(atomic)]` on its class"
+)]
+pub trait CrossesThreads: Threading {}
+
+#[diagnostic::do_not_recommend]
+impl CrossesThreads for Atomic {}
+
 /// A cell that lends nothing.
 pub struct ConfinedCell<Q>(UnsafeCell<Q>);
 

@@ -115,6 +115,12 @@ impl<K: ?Sized + Object, V> WeakKeyMap<K, V> {
         *self = Self::new();
     }
 
+    /// Every entry that still takes room, dead or alive.
+    #[cfg(feature = "diagnostics")]
+    pub(crate) fn stored(&self) -> impl Iterator<Item = &(Weak<K>, V)> {
+        self.entries.iter().flatten()
+    }
+
     /// Drops the entries of dead keys now.
     pub fn purge(&mut self) {
         let is_dead =
@@ -200,6 +206,12 @@ impl<K, V: ?Sized + Object> WeakValueMap<K, V> {
     #[must_use]
     pub fn len(&self) -> usize {
         self.entries.values().filter(|value| !value.is_nil()).count()
+    }
+
+    /// Every entry that still takes room, dead or alive.
+    #[cfg(feature = "diagnostics")]
+    pub(crate) fn stored(&self) -> &HashMap<K, Weak<V>> {
+        &self.entries
     }
 
     /// Is no value alive?

@@ -136,6 +136,31 @@ pub(crate) unsafe fn remove_all(owner: RawObject) {
     panics.resume();
 }
 
+/// Each value at +1, and whether the owner holds it strongly.
+///
+/// # Safety
+/// The owner is alive, and on its own thread if confined.
+#[cfg(feature = "diagnostics")]
+pub(crate) unsafe fn all(owner: RawObject) -> Vec<(RawObject, bool)> {
+    // SAFETY: passed on from the caller (I2).
+    if !unsafe { owner.header() }.is_some_and(|header| header.snapshot().has(HAS_ASSOCIATIONS)) {
+        return Vec::new();
+    }
+    let table = Key::new(owner.address().get());
+    let load = |Association { reference, .. }: &Association| {
+        Some((reference.load()?, matches!(reference, Reference::Strong(_))))
+    };
+    events::deferred(|| {
+        table
+            .lock_associations()
+            .get(&table)
+            .into_iter()
+            .flat_map(Values::values)
+            .filter_map(load)
+            .collect()
+    })
+}
+
 /// Goes on until there are none, since a dying value may add more.
 #[cold]
 pub(super) fn release_all_at_death(owner_address: usize, panics: &mut Panics) {

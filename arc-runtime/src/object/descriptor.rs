@@ -7,6 +7,8 @@ use std::ptr::NonNull;
 use super::access::Counting;
 use super::header::Header;
 use super::teardown;
+#[cfg(feature = "diagnostics")]
+use super::{events::Trace, inspector::Inspector, raw::RawObject};
 use crate::platform::panics::Panics;
 
 /// One for each class, though the compiler may copy it: compare type ids, not addresses.
@@ -20,6 +22,10 @@ pub struct Descriptor {
     pub(super) deallocate: unsafe fn(&Header),
     /// The part of `deallocate` that a deep teardown puts off.
     pub(super) destroy: unsafe fn(&Header, &mut Panics),
+    #[cfg(feature = "diagnostics")]
+    pub(crate) inspect: unsafe fn(RawObject, &mut Inspector),
+    #[cfg(feature = "diagnostics")]
+    pub(crate) trace: Trace,
 }
 
 impl Descriptor {
@@ -53,7 +59,20 @@ pub(crate) unsafe trait Instance: Sized + 'static {
         is_thread_safe: Self::IS_THREAD_SAFE,
         deallocate: teardown::deallocate::<Self>,
         destroy: teardown::destroy::<Self>,
+        // SAFETY: it is called on a live object of this class (I7).
+        #[cfg(feature = "diagnostics")]
+        inspect: |object, inspector| unsafe { object.cast::<Self>().as_ref() }.inspect(inspector),
+        #[cfg(feature = "diagnostics")]
+        trace: Self::TRACE,
     };
+
+    /// Sends an event to `tracing`. Each class has a function, since a target must be a constant.
+    #[cfg(feature = "diagnostics")]
+    const TRACE: Trace = crate::__trace_as!("class");
+
+    /// Shows the references that it holds.
+    #[cfg(feature = "diagnostics")]
+    fn inspect(&self, _inspector: &mut Inspector) {}
 
     /// Of the allocation, which may have a tail.
     #[inline(always)]

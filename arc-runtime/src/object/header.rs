@@ -67,6 +67,12 @@ impl Header {
         if self.snapshot().has(isa::ATOMIC) { Counting::Atomic } else { Counting::Confined }
     }
 
+    /// Has the last release been made?
+    #[cfg(feature = "diagnostics")]
+    pub(crate) fn is_dying(&self) -> bool {
+        self.snapshot().has(isa::DEALLOCATING) || self.snapshot().inline_count() == 0
+    }
+
     #[inline(always)]
     pub(crate) fn domain(&self) -> Domain {
         Domain::of(self.extension.load(Relaxed))

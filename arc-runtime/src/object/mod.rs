@@ -13,6 +13,8 @@ pub(crate) mod events;
 pub(crate) mod field_lock;
 mod fork;
 pub(crate) mod header;
+#[cfg(feature = "diagnostics")]
+pub(crate) mod inspector;
 mod isa;
 pub(crate) mod raw;
 mod side_table;

@@ -323,8 +323,8 @@ pub(super) unsafe fn clear(header: &Header, counting: Counting) {
     // SAFETY: the object still holds its entry (I6); once that is cleared, the header is ours (I2).
     unsafe {
         let Some(entry) = entry_of(header, counting) else { return };
-        let has_weak_references = counting.load(&entry.references, Acquire) >= 2 * REFERENCE;
-        if has_weak_references {
+        let weak_references = counting.load(&entry.references, Acquire) / REFERENCE - 1;
+        if weak_references > 0 {
             let mut backoff = Backoff::default();
             let unless_locked = |word| (word & LOCKED == 0).then_some(0);
             let word = loop {
@@ -347,9 +347,7 @@ pub(super) unsafe fn clear(header: &Header, counting: Counting) {
         }
         header.extension.set_plain(Domain::of(extension).bits());
         header.isa.set_plain(header.isa.get_plain() & !WEAKLY_REFERENCED);
-        if has_weak_references {
-            events::object(Event::ZeroWeak, RawObject::from_header(header));
-        }
+        events::weak_zeroed(RawObject::from_header(header), weak_references);
     }
 }
 

@@ -114,6 +114,12 @@ impl Pools {
 }
 
 impl PageSnapshot {
+    /// Such as ` (full) (cold)`, for the page at this position.
+    pub(crate) fn states(&self, index: usize) -> String {
+        let states = [(self.is_full, " (full)"), (self.is_hot, " (hot)"), (index == 0, " (cold)")];
+        states.into_iter().filter_map(|(applies, state)| applies.then_some(state)).collect()
+    }
+
     fn objects(&self) -> impl Iterator<Item = Pending> {
         self.slots.iter().filter_map(|(_, object)| *object)
     }
@@ -137,14 +143,7 @@ impl fmt::Display for Pools {
             writeln!(f, "{prefix}[0x1]  {POOL} (placeholder)")?;
         }
         for (index, page) in self.pages.iter().enumerate() {
-            write!(f, "{prefix}[{:#x}]  {PAGE}", page.address)?;
-            for (applies, label) in
-                [(page.is_full, "full"), (page.is_hot, "hot"), (index == 0, "cold")]
-            {
-                if applies {
-                    write!(f, " ({label})")?;
-                }
-            }
+            write!(f, "{prefix}[{:#x}]  {PAGE}{}", page.address, page.states(index))?;
             for (slot, pending) in &page.slots {
                 write!(f, "\n{prefix}[{slot:#x}]  ")?;
                 let Some(Pending { object, class, releases }) = pending else {

@@ -11,8 +11,19 @@ use crate::handles::class::{Class, HookPermit};
 /// What a class sees if it has a hook.
 pub struct HookFound;
 
-/// What it sees if not. It is named for the error that a hook gets on meeting it.
-pub struct GiveTheImplOfDeallocTheSameGenericsAndBoundsAsItsStruct(PhantomData<*const ()>);
+/// What it sees if not.
+pub struct HookMissing<T: ?Sized>(PhantomData<T>);
+
+// SAFETY: it holds nothing, and nothing meets the bound, which is there for its error (I3).
+unsafe impl<T: ?Sized + SeesItsHook> Send for HookMissing<T> {}
+
+/// Never implemented.
+#[diagnostic::on_unimplemented(
+    message = "no `dealloc` hook would run for `{Self}`",
+    label = "the hook must apply to every instance of the class",
+    note = "write `fn dealloc(&self)` in an `#[ownership] impl` with the struct's own generics and bounds"
+)]
+pub trait SeesItsHook {}
 
 /// Is there a hook?
 #[must_use]
@@ -30,15 +41,14 @@ impl Search for HookFound {
     const EXISTS: bool = true;
 }
 
-impl Search for GiveTheImplOfDeallocTheSameGenericsAndBoundsAsItsStruct {
+impl<T: ?Sized> Search for HookMissing<T> {
     const EXISTS: bool = false;
 }
 
 /// The default for a class with no hook.
 pub trait NoHook {
     /// Loses to the constant that comes with a hook.
-    const __ARC_HOOK: GiveTheImplOfDeallocTheSameGenericsAndBoundsAsItsStruct =
-        GiveTheImplOfDeallocTheSameGenericsAndBoundsAsItsStruct(PhantomData);
+    const __ARC_HOOK: HookMissing<Self> = HookMissing(PhantomData);
 
     /// Loses to the hook.
     #[inline(always)]

@@ -1,6 +1,7 @@
 //! What the macros call. None of it is stable, and all of it that is safe is sound to call by hand.
 
 mod checks;
+mod diagnostics;
 mod hooks;
 mod returns;
 mod variables;
@@ -9,6 +10,7 @@ pub use std::panic::Location;
 
 pub use arc_macros::{autoreleasepool, capture, new};
 pub use checks::*;
+pub use diagnostics::*;
 pub use hooks::*;
 pub use inventory::submit;
 pub use returns::*;

@@ -214,29 +214,17 @@ pub fn retain_autorelease<V: Lendable>(owner: &V) -> V::Lent<'_> {
     label = "only a field with an ownership qualifier can be assigned",
     note = "keep plain data in a `Cell` or a `RefCell`, and call `set` or `replace`"
 )]
-pub trait Assignable {
-    /// The getter's type.
-    type Value: Reference;
-
-    /// Stores.
+pub trait Assign<V, How> {
+    /// Stores. It does not call the setter, which may be written with this very line.
     #[track_caller]
-    fn assign<M>(&self, value: impl Storable<Self::Value, M>);
+    fn store(&self, value: V);
 }
 
-impl<Q: Qualifier, M: Threading> Assignable for Field<Q, M> {
-    type Value = Q::Value;
-
+impl<Q: Qualifier, M: Threading, V: Storable<Q::Value, How>, How> Assign<V, How> for Field<Q, M> {
     #[inline(always)]
-    fn assign<How>(&self, value: impl Storable<Q::Value, How>) {
+    fn store(&self, value: V) {
         Self::store(self, value);
     }
-}
-
-/// `self.field = value`. It does not call the setter, which may be written with this very line.
-#[inline(always)]
-#[track_caller]
-pub fn store<F: Assignable, M>(field: &F, value: impl Storable<F::Value, M>) {
-    field.assign(value);
 }
 
 /// What a closure returns when a weak capture is dead and the user chose nothing.

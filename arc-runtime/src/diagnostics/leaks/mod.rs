@@ -1,0 +1,121 @@
+//! Finds leaks in a test, and says why each object is alive.
+//!
+//! ```
+//! use arc_runtime::{leaks, prelude::*};
+//!
+//! #[ownership]
+//! struct Person {
+//!     #[__strong]
+//!     pet: Option<Dog>,
+//! }
+//!
+//! #[ownership]
+//! struct Dog {
+//!     #[__strong]
+//!     owner: Person,
+//! }
+//!
+//! let report = leaks::check(|| {
+//!     let person = new!(Person { pet: None });
+//!     person.set_pet(new!(Dog { owner: person.clone() }));
+//! })
+//! .unwrap_err();
+//! assert!(report.to_string().contains("Person.pet -> Dog.owner -> Person"));
+//! ```
+
+mod cycles;
+mod graph;
+mod inspect;
+mod owners;
+mod picture;
+pub(super) mod registry;
+mod report;
+mod survey;
+
+/// Makes a test fail, with the report, if objects that it made are alive when it ends.
+///
+/// On an async test, put it below the attribute that runs the test. It takes `crate = path`.
+///
+/// ```
+/// use arc_runtime::{leaks, prelude::*};
+///
+/// #[leaks::checked]
+/// fn main() {
+///     assert!(!Text::new("made, used and freed").is_empty());
+/// }
+/// ```
+pub use arc_macros::checked;
+
+pub use self::graph::Reason;
+pub use self::inspect::Inspect;
+pub use self::owners::Owners;
+use self::registry::Scope;
+pub use self::report::Report;
+use crate::handles::object::{AsObject, ObjectExt, raw};
+pub use crate::object::inspector::Inspector;
+
+/// Runs `work`, and fails if any object that it made on this thread is still alive afterwards.
+///
+/// It opens no pool, and an object in the result counts as alive. To include a thread, see [`inherit`].
+///
+/// # Errors
+/// The report of what is alive, and why.
+pub fn check<T>(work: impl FnOnce() -> T) -> Result<T, Report> {
+    let scope = Scope::open();
+    let result = scope.id().run(work);
+    let graph = survey::of(&[scope.id()], None);
+    if graph.node_count() == 0 { Ok(result) } else { Err(Report::new(graph)) }
+}
+
+/// Wraps a closure so that what it makes, on any thread, counts towards the check that is running
+/// here. Join the thread before the check ends.
+///
+/// ```
+/// use arc_runtime::{leaks, prelude::*};
+///
+/// let leaked = leaks::check(|| {
+///     let work = leaks::inherit(|| Text::new("made on another thread"));
+///     std::thread::spawn(work).join().unwrap()
+/// });
+/// assert_eq!(leaked.unwrap_err().len(), 1);
+/// ```
+pub fn inherit<T>(work: impl FnOnce() -> T) -> impl FnOnce() -> T {
+    let scope = registry::current();
+    move || {
+        let Some(scope) = scope else { return work() };
+        let result = scope.run(work);
+        // Only this thread may look at its confined objects, so it does that now.
+        survey::leave_notes(scope);
+        result
+    }
+}
+
+/// The chains of owners that keep an object alive. Call it inside [`check`], which is what keeps
+/// track of the objects that might own it.
+///
+/// ```
+/// use arc_runtime::{leaks, prelude::*};
+///
+/// #[ownership]
+/// struct Label {
+///     #[__strong]
+///     text: Text,
+/// }
+///
+/// leaks::check(|| {
+///     let label = new!(Label { text: Text::new("owned by the label") });
+///     let owners = leaks::why_alive(&label.text()).to_string();
+///     assert!(owners.contains("Label.text -> Text"));
+/// })
+/// .unwrap();
+/// ```
+#[must_use]
+pub fn why_alive<T: ?Sized + AsObject>(object: &T) -> Owners {
+    let (object, scopes) = (object.as_object(), registry::current_and_enclosing());
+    let graph = if raw(object).is_tagged() {
+        graph::Graph::new()
+    } else {
+        survey::of(&scopes, Some(raw(object)))
+    };
+    Owners::new(graph, object.class_name(), !scopes.is_empty())
+}

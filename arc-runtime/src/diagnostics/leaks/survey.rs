@@ -1,0 +1,192 @@
+//! Looks at live objects, and draws up the graph of who holds whom.
+
+use petgraph::graph::NodeIndex;
+use rustc_hash::FxHashMap;
+
+use super::graph::{self, Edge, Graph, Node};
+use super::registry::{self, Access, Member, Origin, ScopeId};
+use crate::diagnostics::observer::muted;
+use crate::object::associations;
+use crate::object::inspector::{Inspector, Pinned, Place, Target};
+use crate::object::raw::{Kind, RawObject};
+use crate::object::weak::RawWeak;
+use crate::pool::snapshot::Pools;
+
+/// What was seen of one object.
+#[derive(Clone, Default)]
+pub(super) struct Sighting {
+    count: usize,
+    pooled: usize,
+    weak_word: Option<usize>,
+    links: Vec<(Edge, Link)>,
+    opaque: Vec<(Place, &'static str)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Link {
+    Address(usize),
+    WeakWord(usize),
+}
+
+struct Entry {
+    address: usize,
+    class: &'static str,
+    origin: Option<Origin>,
+    /// Keeps the object alive, with exactly one count, until the survey ends.
+    pin: Option<Pinned>,
+    sighting: Sighting,
+}
+
+struct Survey {
+    entries: Vec<Entry>,
+    positions: FxHashMap<Link, usize>,
+}
+
+/// The objects of interest and their owners: the subject, or if there is none, all that the checks
+/// made. A subject is the first node.
+pub(super) fn of(scopes: &[ScopeId], subject: Option<RawObject>) -> Graph {
+    muted(|| {
+        let mut survey = Survey::new(registry::members(scopes, false));
+        let subject = subject.map(|subject| {
+            // SAFETY: the caller borrows the subject (I2, I3).
+            survey.meet(unsafe {
+                subject.retain(None);
+                Pinned::adopt(subject)
+            })
+        });
+        let tracked = survey.entries.iter().take_while(|entry| entry.origin.is_some()).count();
+        survey.inspect_all();
+        let seeds = subject.map_or(0..tracked, |subject| subject..subject + 1);
+        graph::owners_of(survey.into_graph(), seeds.map(NodeIndex::new))
+    })
+}
+
+/// Records what this thread's confined objects hold, for a report that another thread makes.
+pub(super) fn leave_notes(scope: ScopeId) {
+    muted(|| {
+        let mut survey = Survey::new(registry::members(&[scope], true));
+        let own = survey.entries.len();
+        survey.inspect_all();
+        for entry in &mut survey.entries[..own] {
+            registry::leave_note(entry.address, std::mem::take(&mut entry.sighting));
+        }
+    });
+}
+
+impl Survey {
+    fn new(members: Vec<Member>) -> Self {
+        let positions =
+            members.iter().map(|member| Link::Address(member.address)).zip(0..).collect();
+        let entry = |Member { address, class, origin, access }| {
+            let (pin, sighting) = match access {
+                Access::Retained(pin) => (Some(pin), Sighting::default()),
+                Access::Noted(sighting) => (None, sighting),
+                Access::Unreachable => {
+                    let opaque = vec![(
+                        Place::Field("*"),
+                        "its `dealloc` has run, or another thread has it",
+                    )];
+                    (None, Sighting { count: 1, opaque, ..Sighting::default() })
+                }
+            };
+            Entry { address, class, origin: Some(origin), pin, sighting }
+        };
+        Self { entries: members.into_iter().map(entry).collect(), positions }
+    }
+
+    /// The position of a retained object, which joins the survey if it is new to it.
+    fn meet(&mut self, pin: Pinned) -> usize {
+        let object = pin.object();
+        let address = object.address().get();
+        *self.positions.entry(Link::Address(address)).or_insert_with(|| {
+            // SAFETY: it is pinned (I2).
+            let class = unsafe { object.class_name() };
+            self.entries.push(Entry {
+                address,
+                class,
+                origin: None,
+                pin: Some(pin),
+                sighting: Sighting::default(),
+            });
+            self.entries.len() - 1
+        })
+    }
+
+    fn inspect_all(&mut self) {
+        let mut inspector = Inspector::new();
+        // The list grows as objects that no check made are met.
+        let mut position = 0;
+        while let Some(entry) = self.entries.get(position) {
+            if let Some(object) = entry.pin.as_ref().map(Pinned::object) {
+                self.entries[position].sighting = self.inspect(object, &mut inspector);
+            }
+            position += 1;
+        }
+        for pending in Pools::capture().entries() {
+            if let Some(&position) = self.positions.get(&Link::Address(pending.object)) {
+                self.entries[position].sighting.pooled += pending.releases;
+            }
+        }
+    }
+
+    fn inspect(&mut self, object: RawObject, inspector: &mut Inspector) -> Sighting {
+        // SAFETY: the object is pinned (I2) on a thread that may reach it (I3), and the function is
+        // its own class's (I7).
+        let (count, weak_word) = unsafe {
+            let seen =
+                (object.retain_count() - 1, RawWeak::existing(object).map(|weak| weak.0.get()));
+            if let Kind::Heap(class) = object.kind() {
+                (class.inspect)(object, inspector);
+            }
+            for (value, is_strong) in associations::all(object) {
+                inspector.at(Place::Association).add_object(value, is_strong);
+            }
+            seen
+        };
+        let links = inspector.found.drain(..).map(|found| {
+            let link = match found.target {
+                Target::Object(pin) => {
+                    let position = self.meet(pin);
+                    Link::Address(self.entries[position].address)
+                }
+                Target::Address(address) => Link::Address(address),
+                Target::WeakWord(word) => Link::WeakWord(word),
+            };
+            (Edge { place: found.place, is_strong: found.is_strong }, link)
+        });
+        Sighting {
+            count,
+            pooled: 0,
+            weak_word,
+            links: links.collect(),
+            opaque: std::mem::take(&mut inspector.opaque),
+        }
+    }
+
+    fn into_graph(mut self) -> Graph {
+        let mut graph = Graph::with_capacity(self.entries.len(), self.entries.len());
+        for (position, Entry { class, origin, sighting, .. }) in self.entries.iter_mut().enumerate()
+        {
+            self.positions.extend(sighting.weak_word.map(|word| (Link::WeakWord(word), position)));
+            let (pooled, opaque) = (sighting.pooled, std::mem::take(&mut sighting.opaque));
+            graph.add_node(Node::new(
+                class,
+                *origin,
+                sighting.count.saturating_sub(pooled),
+                pooled,
+                opaque,
+            ));
+        }
+        for (owner, entry) in self.entries.iter().enumerate() {
+            // The graph lists a node's newest edge first, so this keeps the order of the fields.
+            for (edge, link) in entry.sighting.links.iter().rev() {
+                let Some(target) = self.positions.get(link).copied().map(NodeIndex::new) else {
+                    continue;
+                };
+                graph[target].outside = graph[target].outside.saturating_sub(edge.is_strong.into());
+                graph.add_edge(NodeIndex::new(owner), target, *edge);
+            }
+        }
+        graph
+    }
+}

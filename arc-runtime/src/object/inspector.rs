@@ -1,0 +1,123 @@
+//! Collects the references that one object holds.
+
+use std::fmt;
+
+use super::raw::RawObject;
+
+/// Users' types nest this deep before the rest is called opaque, which bounds the stack.
+const MAX_DEPTH: usize = 200;
+
+/// Where in an object a reference is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Place {
+    Field(&'static str),
+    Capture(&'static str),
+    Association,
+}
+
+/// Owns one reference, to keep an object alive while it is looked at.
+pub(crate) struct Pinned(RawObject);
+
+impl Pinned {
+    /// # Safety
+    /// The caller gives up a reference that it owns, to an object that may be counted on this thread.
+    pub(crate) unsafe fn adopt(object: RawObject) -> Self {
+        Self(object)
+    }
+
+    pub(crate) fn object(&self) -> RawObject {
+        self.0
+    }
+}
+
+impl Drop for Pinned {
+    fn drop(&mut self) {
+        // SAFETY: the reference is ours (I2), and a pin is not `Send` (I3).
+        unsafe { self.0.release(None) }
+    }
+}
+
+pub(crate) enum Target {
+    /// Retained, so that it can be inspected in its turn.
+    Object(Pinned),
+    /// Known only by its address, which is never read.
+    Address(usize),
+    /// Known only by the word that weak references to it have.
+    WeakWord(usize),
+}
+
+pub(crate) struct Found {
+    pub(crate) place: Place,
+    pub(crate) is_strong: bool,
+    pub(crate) target: Target,
+}
+
+/// What an [`Inspect`](crate::leaks::Inspect) implementation reports to. See there for an example.
+pub struct Inspector {
+    place: Place,
+    depth: usize,
+    pub(crate) found: Vec<Found>,
+    /// What could not be seen into, and why.
+    pub(crate) opaque: Vec<(Place, &'static str)>,
+}
+
+impl Inspector {
+    pub(crate) fn new() -> Self {
+        Self { place: Place::Association, depth: 0, found: Vec::new(), opaque: Vec::new() }
+    }
+
+    /// Says that the value may hold handles that cannot be shown now, and why.
+    pub fn opaque(&mut self, reason: &'static str) {
+        if self.opaque.last().is_none_or(|(place, _)| *place != self.place) {
+            self.opaque.push((self.place, reason));
+        }
+    }
+
+    /// Moves on to a field of the class.
+    #[doc(hidden)]
+    pub fn field(&mut self, name: &'static str) -> &mut Self {
+        self.at(Place::Field(name))
+    }
+
+    pub(crate) fn at(&mut self, place: Place) -> &mut Self {
+        self.place = place;
+        self
+    }
+
+    pub(crate) fn descend(&mut self, inspect: impl FnOnce(&mut Self)) {
+        if self.depth == MAX_DEPTH {
+            return self.opaque("it is nested too deeply");
+        }
+        self.depth += 1;
+        inspect(self);
+        self.depth -= 1;
+    }
+
+    pub(crate) fn add(&mut self, target: Target, is_strong: bool) {
+        self.found.push(Found { place: self.place, is_strong, target });
+    }
+
+    /// # Safety
+    /// The caller gives up a reference that it owns, to an object that may be counted on this thread.
+    pub(crate) unsafe fn add_object(&mut self, object: RawObject, is_strong: bool) {
+        if !object.is_tagged() {
+            self.add(Target::Object(Pinned(object)), is_strong);
+        }
+    }
+}
+
+impl fmt::Debug for Inspector {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Inspector").finish_non_exhaustive()
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Field(name) => write!(f, "{}", name.escape_debug()),
+            Self::Capture(name) => write!(f, "[{}]", name.escape_debug()),
+            Self::Association => f.write_str("(associated)"),
+        }
+    }
+}

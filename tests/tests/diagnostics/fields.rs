@@ -1,0 +1,103 @@
+//! What the checker sees inside plain fields.
+
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
+use std::sync::{Mutex, RwLock};
+
+use arc_runtime::{Inspect, leaks, prelude::*};
+
+use crate::{assert_contains, report_of};
+
+#[derive(Default, Inspect)]
+enum Content<T> {
+    #[default]
+    Empty,
+    Boxed(u8, Box<T>),
+}
+
+#[derive(Default, Inspect)]
+struct Wrapper {
+    r#type: Content<Id>,
+}
+
+#[derive(Default)]
+struct NotDerived(Option<Id>);
+
+#[ownership]
+struct Base {
+    list: RefCell<Vec<(String, Option<Id>)>>,
+}
+
+#[ownership(extends = Base)]
+struct Holder {
+    cell: Cell<Option<Id>>,
+    map: Mutex<HashMap<u32, Id>>,
+    tree: RwLock<BTreeMap<String, [Id; 1]>>,
+    derived: Rc<RefCell<Wrapper>>,
+    hidden: RefCell<NotDerived>,
+}
+
+fn holder() -> Strong<Holder> {
+    new!(Holder {
+        cell: Cell::default(),
+        map: Mutex::default(),
+        tree: RwLock::default(),
+        derived: Rc::default(),
+        hidden: RefCell::default(),
+        ..Base { list: RefCell::default() }
+    })
+}
+
+fn empty(holder: &Holder) {
+    drop((holder.list.take(), holder.cell.take(), holder.derived.take(), holder.hidden.take()));
+    holder.map.lock().unwrap().clear();
+    holder.tree.write().unwrap().clear();
+}
+
+fn report_after(store: impl FnOnce(&Holder, Id)) -> leaks::Report {
+    let build = || {
+        let holder = holder();
+        store(&holder, holder.to_id());
+        holder.to_weak()
+    };
+    report_of(build, empty)
+}
+
+#[test]
+fn handles_are_found_in_containers_cells_locks_and_derived_types() {
+    type Store = fn(&Holder, Id);
+    let stores: [(&str, Store); 5] = [
+        ("list", |holder, id| holder.list.borrow_mut().push((String::new(), Some(id)))),
+        ("cell", |holder, id| holder.cell.set(Some(id))),
+        ("map", |holder, id| drop(holder.map.lock().unwrap().insert(1, id))),
+        ("tree", |holder, id| drop(holder.tree.write().unwrap().insert(String::new(), [id]))),
+        ("derived", |holder, id| {
+            holder.derived.borrow_mut().r#type = Content::Boxed(0, Box::new(id));
+        }),
+    ];
+    for (field, store) in stores {
+        assert_contains(&report_after(store), &format!("\n  Holder.{field} -> Holder\n"));
+    }
+}
+
+#[test]
+fn a_type_with_no_derive_is_called_opaque() {
+    let report = report_after(|holder, id| holder.hidden.borrow_mut().0 = Some(id));
+    assert_contains(&report, "1 held from outside");
+    assert_contains(&report, "Holder.hidden: its type does not implement `Inspect`");
+}
+
+#[test]
+#[leaks::checked]
+fn a_borrowed_cell_and_a_held_lock_are_called_opaque() {
+    let holder = holder();
+    let _held =
+        (holder.list.borrow_mut(), holder.map.lock(), holder.tree.write(), holder.derived.clone());
+    let owners = leaks::why_alive(&holder);
+    for line in
+        ["list: it is borrowed", "map: it is locked", "tree: it is locked", "derived: it is shared"]
+    {
+        assert_contains(&owners, line);
+    }
+}

@@ -1,0 +1,217 @@
+use std::sync::Barrier;
+
+use arc_runtime::leaks::{self, Reason};
+
+use super::*;
+use crate::{assert_contains, report_of};
+
+class!({
+    struct Person {
+        #[__strong]
+        pet: Option<Dog>,
+        #[__strong]
+        friend: Option<Person>,
+    }
+});
+
+class!({
+    struct Dog {
+        #[__strong]
+        owner: Person,
+        #[__strong]
+        toy: Leaf,
+        #[__weak]
+        favourite: Option<Person>,
+    }
+});
+
+const PERSON_LINE: u32 = line!() + 2;
+fn person() -> Strong<Person> {
+    new!(Person { pet: None, friend: None })
+}
+
+fn person_with_dog() -> Weak<Person> {
+    let person = person();
+    let (owner, favourite) = (person.clone(), Some(person.clone()));
+    person.set_pet(new!(Dog { owner, toy: new!(Leaf { value: 0 }), favourite }));
+    person.to_weak()
+}
+
+#[test]
+#[leaks::checked]
+fn a_test_that_frees_everything_passes() -> Result<(), String> {
+    person_with_dog().load().ok_or("the cycle keeps it")?.set_pet(None);
+    Ok(())
+}
+
+#[test]
+fn a_checked_function_panics_with_the_report() {
+    #[leaks::checked]
+    #[ownership]
+    fn leak(kept: &mut Vec<Strong<Leaf>>) {
+        let leaf: Strong<Leaf> = Leaf { value: 0 };
+        kept.push(leaf);
+    }
+    assert_contains(
+        &panic_message(|| leak(&mut Vec::new())),
+        "1 object is still alive: 1 held from outside.",
+    );
+}
+
+#[test]
+fn a_cycle_is_named_located_and_given_a_fix() {
+    let report = report_of(person_with_dog, |person| person.set_pet(None));
+    assert_contains(&report, "3 objects are still alive: 2 in a cycle, 1 kept by a cycle.");
+    assert_contains(&report, "\n  Person.pet -> Dog.owner -> Person\n");
+    assert_contains(&report, &format!("Person made at {}:{PERSON_LINE}\n", file!()));
+    assert_contains(&report, "fix: make `Dog.owner` weak");
+    assert_contains(&report, ", in Dog.toy");
+    let picture = report.to_dot();
+    assert_eq!(
+        (picture.matches("penwidth=2").count(), picture.matches("style=dashed").count()),
+        (2, 1)
+    );
+}
+
+#[test]
+fn identical_cycles_fold_into_one_line_and_a_summary_picture() {
+    let mut watchers = Vec::new();
+    let report = leaks::check(|| watchers.extend((0..500).map(|_| person_with_dog()))).unwrap_err();
+    assert_contains(&report, "Person.pet -> Dog.owner -> Person  (500 times)");
+    assert_contains(&report.to_dot(), "Person ×500");
+    assert!(report.to_string().lines().count() < 15 && report.to_dot().lines().count() < 20);
+    watchers.iter().filter_map(Weak::load).for_each(|person| person.set_pet(None));
+}
+
+#[test]
+fn a_huge_ring_is_reported_briefly() {
+    let length = scaled(50_000);
+    let ring = || {
+        let first = person();
+        let last = (1..length).fold(first.clone(), |previous, _| {
+            previous.set_friend(person());
+            previous.friend().unwrap()
+        });
+        last.set_friend(&first);
+        first.to_weak()
+    };
+    let report = report_of(ring, |first| first.set_friend(None));
+    assert_eq!(report.count(Reason::InCycle), length);
+    assert_contains(&report, &format!("(abridged: up to {length} objects long)"));
+    assert!(report.to_string().len() < 1000);
+}
+
+#[test]
+fn a_cycle_through_an_association_and_an_older_object_is_found() {
+    static OWNER: AssociationKey<Person> = AssociationKey::strong();
+    let older = person();
+    let build = move || {
+        older.set_friend(person());
+        older.friend().unwrap().set_associated(&OWNER, &older);
+        older.to_weak()
+    };
+    let report = report_of(build, |older| older.set_friend(None));
+    assert_eq!(report.len(), 1);
+    assert_contains(&report, "Person.friend -> Person.(associated) -> Person");
+    assert_contains(&report, "Person made outside the check");
+}
+
+#[test]
+fn pooled_and_outside_objects_are_told_apart() {
+    autoreleasepool!({
+        let build = || {
+            let (pooled, held) = (person(), person());
+            pooled.set_friend(person());
+            autorelease(&*pooled);
+            autorelease(&*held);
+            held
+        };
+        let report = leaks::check(build).map(drop).unwrap_err();
+        assert_eq!(
+            [Reason::InPool, Reason::HeldFromOutside].map(|reason| report.count(reason)),
+            [2, 1]
+        );
+    });
+}
+
+#[test]
+fn checks_on_other_threads_see_only_their_own_objects() {
+    let barrier = Barrier::new(2);
+    let leaked = |count: u64| {
+        let hold_while_both_run = || {
+            barrier.wait();
+            let leaves: Vec<_> = (0..count).map(|value| new!(Leaf { value })).collect();
+            barrier.wait();
+            leaves
+        };
+        leaks::check(hold_while_both_run).map_or_else(|report| report.len(), |_| 0)
+    };
+    std::thread::scope(|scope| {
+        let other = scope.spawn(|| leaked(3));
+        assert_eq!((leaked(0), other.join().unwrap()), (0, 3));
+    });
+}
+
+#[test]
+fn an_inherited_thread_is_included_and_any_other_is_not() {
+    in_child_process(&[], || {
+        leaks::check(|| on_new_thread(|| drop(person_with_dog()))).unwrap();
+        leaks::check(|| on_new_thread(leaks::inherit(|| autorelease(&*person())))).unwrap();
+        let report =
+            leaks::check(|| on_new_thread(leaks::inherit(|| drop(person_with_dog())))).unwrap_err();
+        assert_contains(&report, "Person.pet -> Dog.owner -> Person");
+    })
+    .assert_success();
+}
+
+#[test]
+fn what_outlives_an_inner_check_or_its_panic_counts_in_the_outer_one() {
+    let mut kept = Vec::new();
+    let outer = leaks::check(|| {
+        kept.push(person());
+        assert_eq!(leaks::check(|| kept.push(person())).unwrap_err().len(), 1);
+        panic_message(|| {
+            let _ = leaks::check(|| {
+                kept.push(person());
+                panic!("inside a check");
+            });
+        });
+    });
+    assert_eq!(outer.unwrap_err().len(), 3);
+}
+
+#[test]
+#[leaks::checked]
+fn why_alive_gives_a_chain_from_each_root() {
+    let person = person_with_dog().load().unwrap();
+    let toy = person.pet().unwrap().toy();
+    autoreleasepool!({
+        autorelease(&*toy);
+        let owners = leaks::why_alive(&toy);
+        assert_contains(&owners, "\n  Leaf: the Leaf made at ");
+        assert_contains(
+            &owners,
+            "is held from outside and waiting in a pool\n  Dog.toy -> Leaf: the Dog",
+        );
+        assert_contains(
+            &owners,
+            "is in a cycle through Person.pet\n  Person.pet -> Dog.toy -> Leaf: the Person",
+        );
+        assert_eq!(owners.to_dot().matches("made at").count(), 3);
+    });
+    assert_eq!(debug::retain_count(&toy), 2);
+    assert_contains(&leaks::why_alive(&Number::new(1)), "tagged value");
+    person.set_pet(None);
+}
+
+#[test]
+fn the_pool_picture_summarises_long_stacks() {
+    on_new_thread(|| {
+        autoreleasepool!({
+            (0..10_000).for_each(|value| autorelease(&*new!(Leaf { value })));
+            let picture = debug::pools().to_dot();
+            assert_contains(&picture, r"page 1 (full) (cold)\l\l#### POOL\lLeaf ×504\l");
+            assert_contains(&picture, "12 more pages");
+        });
+    });
+}

@@ -1,0 +1,105 @@
+use std::cell::Cell;
+
+use arc_runtime::{debug, prelude::*};
+use arc_tests::confined::Node;
+use arc_tests::{Journal, Witness, panic_message};
+
+#[ownership]
+struct Button {
+    witness: Witness,
+    clicks: Cell<u32>,
+    #[property(copy)]
+    on_click: Option<Block<dyn Fn(u32)>>,
+    #[__strong]
+    last_label: Option<Text>,
+}
+
+#[ownership]
+impl Button {
+    fn new(journal: &Journal) -> Strong<Self> {
+        let button = Self {
+            witness: journal.witness("button"),
+            clicks: Cell::new(0),
+            on_click: None,
+            last_label: None,
+        };
+        button.wire();
+        button
+    }
+
+    fn wire(&self) {
+        self.on_click = Block::new(capture!([weak(self)], |count| {
+            self.clicks.set(self.clicks.get() + count);
+            self.last_label = Text::new(&format!("{} {}", self.witness.name, self.clicks.get()));
+        }));
+    }
+}
+
+/// gtk-rs/examples#182
+#[test]
+fn a_stored_block_with_weak_self_does_not_keep_its_owner() {
+    let journal = Journal::new();
+    let button = Button::new(&journal);
+    let handler = button.on_click().unwrap();
+    handler(2);
+    assert_eq!(*button.last_label().unwrap(), *"button 2");
+    drop(button);
+    handler(1);
+    assert_eq!(journal.take(), "button");
+}
+
+#[test]
+fn each_mode_holds_and_loads_as_it_says() {
+    let journal = Journal::new();
+    let [kept, watched, assumed] =
+        ["kept", "watched", "assumed"].map(|name| Node::new(&journal, name));
+    let names = capture!([strong kept, weak other = watched, unowned assumed] |separator: &str| {
+        [kept.name(), other.name(), assumed.name()].join(separator)
+    }, or = format!("dead{separator}"));
+    assert_eq!([&kept, &watched, &assumed].map(debug::retain_count), [2, 1, 1]);
+    drop(kept);
+    assert_eq!(names(","), "kept,watched,assumed");
+    drop(assumed);
+    assert!(panic_message(|| drop(names(","))).contains("unowned capture `assumed`"));
+    drop(watched);
+    assert_eq!(names("!"), "dead!");
+    drop(names);
+    assert_eq!(journal.take(), "assumed watched kept");
+}
+
+#[test]
+fn a_weak_capture_is_held_for_the_whole_call() {
+    let journal = Journal::new();
+    let node = Node::new(&journal, "node");
+    let release = capture!([weak node] |owner: Strong<Node>| {
+        drop(owner);
+        node.witness.journal.note("still-here");
+    });
+    release(node);
+    assert_eq!(journal.take(), "still-here node");
+}
+
+type Shared = Block<dyn Fn(&str, usize) -> usize + Send + Sync>;
+
+#[test]
+fn blocks_take_any_signature_and_are_objects() {
+    static HANDLER: AssociationKey<Shared> = AssociationKey::copied();
+    let shared: Strong<Shared> = Block::new(|text: &str, extra| text.len() + extra);
+    let owner = Number::new(i64::MAX);
+    owner.set_associated(&HANDLER, &shared);
+    assert_eq!(
+        std::thread::spawn(move || owner.associated(&HANDLER).unwrap()("abc", 1)).join().unwrap(),
+        4
+    );
+    assert!(
+        shared.to_id().downcast::<Shared>().is_some()
+            && shared.downcast::<Block<dyn Fn()>>().is_none()
+    );
+
+    let append =
+        Block::<dyn Fn(&mut String, Option<&str>)>::boxed(Box::new(|text, more| text.extend(more)));
+    let (mut text, watcher) = (String::from("a"), append.to_weak());
+    append(&mut text, Some("b"));
+    drop(append);
+    assert!(text == "ab" && watcher.is_nil());
+}

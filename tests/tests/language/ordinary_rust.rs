@@ -1,0 +1,113 @@
+//! `#[ownership]` on code that has nothing to do with objects.
+
+use arc_runtime::ownership;
+use arc_tests::{Journal, Witness};
+
+#[derive(Debug, PartialEq)]
+struct Id(u32);
+
+struct Strong<T>(T);
+
+struct Semaphore {
+    permits: u32,
+}
+
+#[ownership]
+impl Semaphore {
+    const fn retain(&mut self) {
+        self.permits -= 1;
+    }
+
+    fn release(&mut self) -> Option<Id> {
+        self.permits = self.permits.checked_add(1)?;
+        Some(Id(self.permits))
+    }
+
+    fn dealloc(&mut self, permits: u32) {
+        self.permits -= permits;
+    }
+
+    fn wrapped() -> Strong<Self> {
+        Strong(Self { permits: 5 })
+    }
+
+    fn lend(&mut self) -> Result<Id, &mut u32> {
+        if self.permits > 9 { Ok(Id(0)) } else { Err(&mut self.permits) }
+    }
+}
+
+#[ownership]
+impl Drop for Semaphore {
+    fn drop(&mut self) {
+        assert_eq!(self.permits, 1);
+    }
+}
+
+#[ownership]
+#[test]
+fn reserved_names_and_look_alike_types_are_untouched() {
+    let Strong(mut semaphore) = Semaphore::wrapped();
+    semaphore.retain();
+    assert_eq!(semaphore.release(), Some(Id(5)));
+    semaphore.dealloc(3);
+    *semaphore.lend().unwrap_err() -= 1;
+    let mut numbers = vec![1, 2];
+    numbers.retain(|number| *number > 1);
+    assert_eq!(numbers, [2]);
+}
+
+#[test]
+fn parameters_drop_in_the_usual_order() {
+    #[ownership]
+    fn consume(mut first: Witness, _second: Witness, third: Witness, keep: bool) -> Id {
+        let _local = third.journal.witness("local");
+        first.name.push('!');
+        if !keep {
+            drop(first);
+        }
+        Id(0)
+    }
+    let journal = Journal::new();
+    consume(journal.witness("first"), journal.witness("second"), journal.witness("third"), true);
+    assert_eq!(journal.take(), "local third second first!");
+}
+
+#[test]
+fn bodies_that_diverge_or_are_empty_compile_cleanly() {
+    #[ownership]
+    fn unfinished() -> Id {
+        unimplemented!("on purpose")
+    }
+    #[ownership]
+    #[track_caller]
+    fn tracked() -> Id {
+        #![allow(clippy::needless_return, reason = "the return is under test")]
+        return Id(1);
+    }
+    #[ownership]
+    const fn empty() {}
+    #[ownership]
+    extern "C" fn foreign() -> u32 {
+        2
+    }
+    empty();
+    assert_eq!((tracked(), foreign()), (Id(1), 2));
+    assert!(arc_tests::panic_message(|| _ = unfinished()).contains("on purpose"));
+}
+
+#[test]
+fn fragments_of_an_outer_macro_keep_their_grouping() {
+    macro_rules! doubled {
+        ($value:expr, $pattern:literal, $type:ty) => {{
+            #[ownership]
+            fn double() -> (i32, String) {
+                let ($pattern..=1) = -1 else { unreachable!() };
+                let shown: &$type = &($value * 2);
+                ($value * 2, format!("{shown} {}", $value * 2))
+            }
+            let closure = arc_runtime::capture!([] || $value * 2);
+            (double(), arc_runtime::autoreleasepool!({ $value * 2 }), closure())
+        }};
+    }
+    assert_eq!(doubled!(1 + 1, -1, dyn std::fmt::Display + Sync), ((4, "4 4".into()), 4, 4));
+}

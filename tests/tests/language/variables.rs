@@ -1,0 +1,111 @@
+use arc_runtime::{debug, prelude::*};
+use arc_tests::Journal;
+use arc_tests::confined::Node;
+
+#[ownership]
+#[test]
+fn a_strong_variable_retains_any_source_and_leaves_it_usable() {
+    let node = Node::new(&Journal::new(), "node");
+    let (borrowed, handle, optional, weak) = (&*node, &node, Some(node.clone()), node.to_weak());
+    #[__strong]
+    let from_handle = node;
+    #[__strong]
+    let from_borrow = borrowed;
+    #[__strong]
+    let from_borrowed_handle = handle;
+    #[__strong]
+    let from_place = *node;
+    #[__strong]
+    let from_option = optional;
+    #[__strong]
+    let Some(from_weak) = weak else { panic!("the node is alive") };
+    #[__strong]
+    let nothing: Option<Strong<Node>> = None;
+    assert_eq!(debug::retain_count(&node), 8);
+    let all = [
+        from_handle,
+        from_borrow,
+        from_borrowed_handle,
+        from_place,
+        from_option.unwrap(),
+        from_weak,
+    ];
+    assert!(
+        all.iter().all(|handle| handle.is_same(&node)) && nothing.is_none() && optional.is_some()
+    );
+}
+
+#[ownership]
+#[test]
+fn a_weak_variable_is_a_weak_handle() {
+    let node = Node::new(&Journal::new(), "node");
+    #[__weak]
+    let watcher = node;
+    #[__weak]
+    let copy = watcher;
+    #[__weak]
+    let from_getter = node.child();
+    #[__weak]
+    let mut later: Weak<Node> = None;
+    assert!(later.is_nil() && from_getter.is_nil());
+    later = node.to_weak();
+    assert!(debug::retain_count(&node) == 1 && copy.load().is_some());
+    drop(node);
+    assert!(watcher.is_nil() && copy.is_nil() && later.is_nil());
+}
+
+#[test]
+fn an_autoreleasing_variable_lasts_as_long_as_its_pool() {
+    let journal = Journal::new();
+    autoreleasepool!({
+        let mut nodes: Vec<&Node> = Vec::new();
+        for name in ["first", "second"] {
+            #[__autoreleasing]
+            let node = Node::new(&journal, name);
+            nodes.push(node);
+        }
+        #[__autoreleasing]
+        let missing: Option<&Node> = nodes[0].child();
+        assert!(missing.is_none() && debug::retain_count(nodes[0]) == 1 && journal.count() == 0);
+    });
+    assert_eq!(journal.take(), "second first");
+}
+
+#[test]
+fn with_no_pool_in_sight_it_goes_to_the_callers() {
+    #[ownership]
+    fn callee(journal: &Journal) {
+        #[__autoreleasing]
+        let node = Node::new(journal, "node");
+        journal.note(format!("read-{}", node.name()));
+    }
+    let journal = Journal::new();
+    autoreleasepool!({
+        callee(&journal);
+        journal.note("returned");
+    });
+    assert_eq!(journal.take(), "read-node returned node");
+}
+
+#[ownership]
+#[test]
+fn qualifiers_work_under_cfg_and_cfg_attr() {
+    let node = Node::new(&Journal::new(), "node");
+    #[cfg(false)]
+    #[__autoreleasing]
+    let absent = does_not_exist();
+    #[cfg_attr(true, __weak)]
+    #[cfg_attr(false, __strong)]
+    let watcher = node;
+    assert!(!watcher.is_nil() && debug::retain_count(&node) == 1);
+}
+
+#[test]
+fn temporaries_of_a_pools_tail_go_before_the_pool() {
+    let length = autoreleasepool!({
+        #[__autoreleasing]
+        let node = Node::new(&Journal::new(), "node");
+        std::cell::RefCell::new(node).borrow().name().len()
+    });
+    assert_eq!(length, 4);
+}

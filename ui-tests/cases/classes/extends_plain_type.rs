@@ -1,0 +1,6 @@
+use arc_runtime::prelude::*;
+
+#[ownership(extends = String)]
+struct Name;
+
+fn main() {}

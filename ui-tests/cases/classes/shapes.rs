@@ -1,0 +1,23 @@
+use arc_runtime::prelude::*;
+
+#[ownership]
+struct Tuple(u8);
+
+#[ownership]
+enum Kind {
+    Dog,
+}
+
+#[ownership(atomc, extends)]
+#[derive(Clone, Default)]
+#[repr(packed)]
+struct Dog {
+    age: u8,
+}
+
+#[ownership(atomic)]
+impl Dog {}
+
+fn main() {
+    let _ = (Tuple(1), Kind::Dog, new!(Dog { age: 1 }));
+}

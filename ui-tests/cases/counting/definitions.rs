@@ -1,0 +1,26 @@
+use arc_runtime::prelude::*;
+
+#[ownership]
+struct Dog;
+
+#[ownership]
+impl Dog {
+    fn retain(&self) {}
+}
+
+impl Dog {
+    fn release(&self) {}
+}
+
+#[ownership]
+trait Counted {
+    fn retain_count(&self) -> usize;
+}
+
+#[ownership]
+struct Album {
+    #[__strong]
+    release: Dog,
+}
+
+fn main() {}
