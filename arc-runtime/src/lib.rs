@@ -40,7 +40,10 @@ pub mod __private;
 pub mod bias;
 pub mod bridge;
 pub mod debug;
+pub mod future;
 pub mod manual;
+#[cfg(feature = "run-loop")]
+pub mod run_loop;
 
 /// Gives a struct, trait, impl or function the semantics of ARC.
 ///
@@ -120,6 +123,7 @@ pub use crate::handles::weak_set::WeakSet;
 pub mod prelude {
     #[doc(hidden)]
     pub use crate::__private::NoManualCounting as _;
+    pub use crate::future::AutoreleasingExt as _;
     pub use crate::{
         Alloc, Allocated, AssociationKey, AtomicId, Block, Copying, Fields, Id, MutableCopying,
         Number, Object, ObjectExt, Strong, Text, Weak, WeakKeyMap, WeakSet, WeakValueMap,
