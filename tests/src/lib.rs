@@ -3,6 +3,8 @@
 mod counting_allocator;
 mod fixtures;
 mod journal;
+#[cfg(doctest)]
+mod manual_pages;
 mod process;
 
 use std::pin::Pin;
