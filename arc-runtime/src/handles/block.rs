@@ -63,6 +63,7 @@ unsafe impl<F: ?Sized + 'static, C: IntoBlock<F, M>, M: 'static> Instance for Bl
     const NAME: &'static str = "Block";
     #[cfg(feature = "diagnostics")]
     const TRACE: crate::object::events::Trace = crate::__trace_as!("class::Block");
+    const IS_OWN_COPY: bool = true;
     const COUNTING: Counting = C::COUNTING;
     const IS_THREAD_SAFE: bool = C::IS_THREAD_SAFE;
 

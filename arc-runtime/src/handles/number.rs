@@ -47,6 +47,7 @@ unsafe impl Instance for HeapNumber {
     const NAME: &'static str = "Number";
     #[cfg(feature = "diagnostics")]
     const TRACE: crate::object::events::Trace = crate::__trace_as!("class::Number");
+    const IS_OWN_COPY: bool = true;
     const COUNTING: Counting = Counting::Atomic;
 }
 

@@ -64,6 +64,7 @@ unsafe impl Instance for HeapText {
     const NAME: &'static str = "Text";
     #[cfg(feature = "diagnostics")]
     const TRACE: crate::object::events::Trace = crate::__trace_as!("class::Text");
+    const IS_OWN_COPY: bool = true;
     const COUNTING: Counting = Counting::Atomic;
 
     #[inline]

@@ -18,6 +18,8 @@ pub struct Descriptor {
     pub(crate) type_id: TypeId,
     pub(crate) superclass: Option<&'static Descriptor>,
     pub(crate) is_thread_safe: bool,
+    #[allow(dead_code, reason = "only the C interface copies an object without knowing its type")]
+    pub(crate) is_own_copy: bool,
     /// Called by the last release.
     pub(super) deallocate: unsafe fn(&Header),
     /// The part of `deallocate` that a deep teardown puts off.
@@ -48,6 +50,8 @@ pub(crate) unsafe trait Instance: Sized + 'static {
     const NAME: &'static str;
     const COUNTING: Counting;
     const IS_THREAD_SAFE: bool = matches!(Self::COUNTING, Counting::Atomic);
+    /// It never changes, so a retain serves as a copy.
+    const IS_OWN_COPY: bool = false;
     const SUPERCLASS: Option<&'static Descriptor> = None;
     const HAS_HOOK: bool = false;
     const NEEDS_DROP: bool = std::mem::needs_drop::<Self>();
@@ -57,6 +61,7 @@ pub(crate) unsafe trait Instance: Sized + 'static {
         type_id: TypeId::of::<Self::Public>(),
         superclass: Self::SUPERCLASS,
         is_thread_safe: Self::IS_THREAD_SAFE,
+        is_own_copy: Self::IS_OWN_COPY,
         deallocate: teardown::deallocate::<Self>,
         destroy: teardown::destroy::<Self>,
         // SAFETY: it is called on a live object of this class (I7).
