@@ -44,6 +44,8 @@ pub mod future;
 pub mod manual;
 #[cfg(feature = "run-loop")]
 pub mod run_loop;
+#[cfg(feature = "objc-abi")]
+pub mod objc_abi;
 
 /// Gives a struct, trait, impl or function the semantics of ARC.
 ///

@@ -9,7 +9,7 @@ use super::side_table::Key;
 use crate::platform::switches;
 use crate::platform::thread_exit::at_thread_exit;
 
-const SLAB_ENTRIES: usize = 252;
+pub(super) const SLAB_ENTRIES: usize = 252;
 /// The most free entries that a thread keeps.
 const BATCH_LIMIT: usize = 8 * SLAB_ENTRIES;
 
@@ -203,7 +203,7 @@ fn close_batch() {
 pub(super) unsafe fn free(entry: &Entry) {
     // SAFETY: the caller gave the entry up, and its place says where it came from (I10).
     unsafe {
-        if entry.place() == NO_SLAB {
+        if entry.place() >= SLAB_ENTRIES {
             return free_alone(entry.address());
         }
         let mut batch = BATCH.get();

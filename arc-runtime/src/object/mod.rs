@@ -21,3 +21,5 @@ mod side_table;
 pub(crate) mod tagged;
 mod teardown;
 pub(crate) mod weak;
+#[cfg(feature = "objc-abi")]
+pub(crate) mod weak_variable;

@@ -19,7 +19,7 @@ use crate::platform::report::fatal;
 use crate::platform::sync::{Backoff, limit, per_thread};
 
 /// Marks a word whose entry is of a confined object.
-const CONFINED: usize = 2;
+pub(super) const CONFINED: usize = 2;
 /// Stands in a header for an entry that only the side table can name.
 const WIDE_ENTRY: usize = 1;
 /// A popular entry costs a barrier when its object dies, so one is made only after the thread has

@@ -1,0 +1,131 @@
+//! Associated objects under C's keys and policies.
+
+use std::ffi::c_void;
+use std::ptr;
+
+use super::ObjectPointer;
+use super::classes::CClass;
+use super::unwinding::abort_on_panic;
+use crate::object::associations::{self, Association, Reference, TypedPointer};
+use crate::object::raw::{Kind, RawObject};
+use crate::object::weak::RawWeak;
+use crate::platform::report::fatal;
+use crate::{AssociationKey, Text, manual};
+
+/// The owner holds the value weakly.
+pub const OBJC_ASSOCIATION_ASSIGN: usize = 0;
+/// The same as `OBJC_ASSOCIATION_RETAIN`.
+pub const OBJC_ASSOCIATION_RETAIN_NONATOMIC: usize = 1;
+/// The same as `OBJC_ASSOCIATION_COPY`.
+pub const OBJC_ASSOCIATION_COPY_NONATOMIC: usize = 3;
+/// The owner retains the value.
+pub const OBJC_ASSOCIATION_RETAIN: usize = 0x301;
+/// The owner keeps a copy of the value.
+pub const OBJC_ASSOCIATION_COPY: usize = 0x303;
+
+/// Moves a key to where no [`AssociationKey`] can be, since Rust trusts the type of whatever it
+/// finds under one (I7). The few words that would land there are neither addresses nor tagged values.
+#[inline]
+fn untyped(key: *const c_void) -> usize {
+    let moved = key.addr() ^ (1 << 63 | 1);
+    if moved >> 56 == 0 && moved.is_multiple_of(align_of::<AssociationKey<Text>>()) {
+        fatal(format_args!("association key {key:p} is reserved; use the address of a static"));
+    }
+    moved
+}
+
+/// A copy at +1, unless the class's copier returns nil.
+///
+/// # Safety
+/// The object is alive, and on its own thread if confined.
+unsafe fn copied(object: RawObject) -> Option<RawObject> {
+    // SAFETY: passed on from the caller (I2, I3); a copier returns +1.
+    unsafe {
+        if let Some(copier) = CClass::of(object).and_then(|class| class.copier) {
+            return RawObject::from_ptr(copier(object.as_ptr()));
+        }
+        if matches!(object.kind(), Kind::Heap(class) if !class.is_own_copy) {
+            fatal(format_args!(
+                "objc_setAssociatedObject cannot copy a {:?}: a copy policy takes a Text, a Number, \
+                 a Block, or an object of a C class that has a copier",
+                object.class_name()
+            ));
+        }
+        object.retain(None);
+    }
+    Some(object)
+}
+
+/// Attaches a value to the owner under a key, or removes the key if the value is nil.
+///
+/// It aborts with a message on an unknown policy, a value that the policy cannot copy, a value for a
+/// nil owner, and a confined value for a thread-safe owner.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn objc_setAssociatedObject(
+    owner: ObjectPointer,
+    key: *const c_void,
+    value: ObjectPointer,
+    policy: usize,
+) {
+    let (is_strong, is_copied) = match policy {
+        OBJC_ASSOCIATION_ASSIGN => (false, false),
+        OBJC_ASSOCIATION_RETAIN | OBJC_ASSOCIATION_RETAIN_NONATOMIC => (true, false),
+        OBJC_ASSOCIATION_COPY | OBJC_ASSOCIATION_COPY_NONATOMIC => (true, true),
+        _ => fatal(format_args!("objc_setAssociatedObject: unknown policy {policy:#x}")),
+    };
+    let value = RawObject::from_ptr(value);
+    let Some(owner) = RawObject::from_ptr(owner) else {
+        if value.is_some() {
+            fatal("objc_setAssociatedObject: the owner is nil");
+        }
+        return;
+    };
+    // SAFETY: the caller holds both objects (I2). What is stored has passed the threading check (I3)
+    // and owns its reference, and its missing type is never read under such a key (I7).
+    abort_on_panic("objc_setAssociatedObject", || unsafe {
+        let value = if is_copied { value.and_then(|value| copied(value)) } else { value };
+        let reference = value.and_then(|value| {
+            if let Err(refusal) = associations::check_threading(owner, value) {
+                fatal(format_args!("{}, or with ARC_ATOMIC", refusal.escape_debug()));
+            }
+            if !is_strong {
+                return RawWeak::new(value, None).map(Reference::Weak);
+            }
+            if !is_copied {
+                value.retain(None);
+            }
+            Some(Reference::Strong(value))
+        });
+        let typed = TypedPointer::uninit();
+        let association = reference.map(|reference| Association { reference, typed });
+        associations::set(owner, untyped(key), association);
+    });
+}
+
+/// The value under a key, at +0, or nil.
+///
+/// Whatever the policy, it is returned as by [`manual::autorelease_return_value`], so it outlasts a
+/// store on another thread.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn objc_getAssociatedObject(
+    owner: ObjectPointer,
+    key: *const c_void,
+) -> ObjectPointer {
+    // SAFETY: the caller holds the owner, and the offer takes the reference that `get` made (I2).
+    unsafe {
+        RawObject::from_ptr(owner)
+            .and_then(|owner| associations::get(owner, untyped(key)))
+            .map_or(ptr::null_mut(), |(value, _)| manual::autorelease_return_value(value.as_ptr()))
+    }
+}
+
+/// Removes the values under every key, including those of Rust code.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn objc_removeAssociatedObjects(owner: ObjectPointer) {
+    if let Some(owner) = RawObject::from_ptr(owner) {
+        // SAFETY: the caller holds the owner (I2) on a thread that may reach it (I3).
+        abort_on_panic("objc_removeAssociatedObjects", || unsafe {
+            associations::remove_all(owner);
+        });
+    }
+}

@@ -1,0 +1,221 @@
+//! Classes that C defines, and their objects.
+
+use std::alloc::Layout;
+use std::any::TypeId;
+use std::ffi::{CStr, c_char, c_void};
+use std::ptr;
+use std::sync::atomic::AtomicPtr;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::ObjectPointer;
+use crate::object::access::Counting;
+use crate::object::descriptor::{Descriptor, Instance};
+use crate::object::header::Header;
+use crate::object::raw::{Kind, RawObject};
+use crate::platform::panics::Panics;
+use crate::platform::report::fatal;
+
+/// The class's objects stay on the thread that made them, and count with plain arithmetic.
+pub const ARC_CONFINED: u32 = 0;
+/// Any thread may use the class's objects, and may be the one that runs their destructor.
+pub const ARC_ATOMIC: u32 = 1;
+
+/// That of `max_align_t`. The payload follows the header directly.
+const PAYLOAD_ALIGN: usize = 16;
+const _: () = assert!(size_of::<Header>().is_multiple_of(PAYLOAD_ALIGN));
+
+/// Runs once, like a `dealloc` hook: after weak references clear and before associations go.
+/// [`CClass`] has an example.
+pub type Destructor = Option<unsafe extern "C" fn(object: ObjectPointer, payload: *mut c_void)>;
+
+/// Returns a copy of the object at +1, for the copy policies of associations.
+///
+/// ```
+/// use arc_runtime::objc_abi::{Copier, objc_retain};
+///
+/// // A class that never changes may be its own copy.
+/// let copier: Copier = Some(objc_retain);
+/// ```
+pub type Copier = Option<unsafe extern "C" fn(object: ObjectPointer) -> ObjectPointer>;
+
+/// A class made by [`arc_class_new`]: the header's `arc_class`. It lasts as long as the process.
+///
+/// ```
+/// use arc_runtime::{bridge, objc_abi::*, prelude::*};
+/// use std::ffi::c_void;
+///
+/// unsafe extern "C" fn close(_file: ObjectPointer, payload: *mut c_void) {
+///     // SAFETY: the class's payload is an `i32`.
+///     println!("closing {}", unsafe { *payload.cast::<i32>() });
+/// }
+///
+/// // SAFETY: the payload has room for an `i32`, and the handle takes the new object's reference.
+/// let file: Id = unsafe {
+///     let class = arc_class_new(c"File".as_ptr(), 4, ARC_CONFINED, Some(close), None);
+///     let file = arc_object_new(class);
+///     arc_object_payload(file).cast::<i32>().write(3);
+///     bridge::transfer(file).unwrap()
+/// };
+/// assert_eq!(file.class_name(), "File");
+/// ```
+#[repr(C)]
+pub struct CClass {
+    /// First, so that an object's isa leads to the whole class.
+    descriptor: Descriptor,
+    layout: Layout,
+    destructor: Destructor,
+    pub(super) copier: Copier,
+    /// The class made before it, listed only so that a leak checker can reach them all.
+    previous: AtomicPtr<CClass>,
+}
+
+impl CClass {
+    /// # Safety
+    /// The object is alive.
+    #[inline]
+    pub(super) unsafe fn of(object: RawObject) -> Option<&'static Self> {
+        // SAFETY: passed on from the caller (I2).
+        let Kind::Heap(descriptor) = (unsafe { object.kind() }) else { return None };
+        let class = ptr::with_exposed_provenance::<Self>(ptr::from_ref(descriptor).addr());
+        // SAFETY: every object with this type id has a descriptor that starts a `CClass` (I7).
+        (descriptor.type_id == TypeId::of::<MadeInC>()).then(|| unsafe { &*class })
+    }
+
+    /// # Safety
+    /// `ATOMIC` is the class's threading.
+    #[inline]
+    unsafe fn instantiate<const ATOMIC: bool>(&'static self) -> ObjectPointer {
+        let header = Header::new(&self.descriptor, CObject::<ATOMIC>::COUNTING);
+        // SAFETY: the layout is a header and then the payload (I1), and the descriptor is a copy of
+        // this type's (I7).
+        unsafe {
+            let memory = RawObject::reserve::<CObject<ATOMIC>>(self.layout);
+            memory.add(1).cast::<u8>().write_bytes(0, self.layout.size() - size_of::<Header>());
+            RawObject::initialise(memory, CObject(header)).as_ptr().cast()
+        }
+    }
+}
+
+/// What a downcast would find, if code outside this file could name it.
+struct MadeInC;
+
+/// The payload follows it in the same allocation.
+#[repr(C)]
+struct CObject<const ATOMIC: bool>(Header);
+
+impl<const ATOMIC: bool> CObject<ATOMIC> {
+    #[inline]
+    fn class(&self) -> &'static CClass {
+        // SAFETY: only `instantiate` makes one, with the descriptor of a `CClass` (I7).
+        unsafe { CClass::of(RawObject::from_header(&self.0)).unwrap_unchecked() }
+    }
+}
+
+// SAFETY: it is a header (I1), `MadeInC` has no data, and with `ARC_ATOMIC` C vouches for the
+// payload and the callbacks (I3).
+unsafe impl<const ATOMIC: bool> Instance for CObject<ATOMIC> {
+    type Public = MadeInC;
+    /// Each class has a copy of the descriptor with a name of its own.
+    const NAME: &'static str = "";
+    const COUNTING: Counting = if ATOMIC { Counting::Atomic } else { Counting::Confined };
+    const HAS_HOOK: bool = true;
+
+    #[inline]
+    fn layout(&self) -> Layout {
+        self.class().layout
+    }
+
+    #[inline]
+    fn run_hooks(&self, _panics: &mut Panics) {
+        if let Some(destructor) = self.class().destructor {
+            let object = RawObject::from_header(&self.0);
+            // SAFETY: teardown keeps the object alive while its hook runs (I2).
+            unsafe { destructor(object.as_ptr(), payload(object)) }
+        }
+    }
+}
+
+#[inline]
+fn payload(object: RawObject) -> *mut c_void {
+    object.as_ptr().wrapping_byte_add(size_of::<Header>())
+}
+
+/// Defines a class for good; call it once for each. Either callback may be null.
+///
+/// The name, a C string, is copied. `threading` is [`ARC_CONFINED`] or [`ARC_ATOMIC`]. A null name,
+/// another threading or a size that no allocation can have aborts with a message.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn arc_class_new(
+    name: *const c_char,
+    payload_size: usize,
+    threading: u32,
+    destructor: Destructor,
+    copier: Copier,
+) -> *const CClass {
+    static NEWEST: AtomicPtr<CClass> = AtomicPtr::new(ptr::null_mut());
+    if name.is_null() {
+        fatal("arc_class_new: the name is null");
+    }
+    // SAFETY: the caller passes a C string, which is copied here.
+    let name = unsafe { CStr::from_ptr(name) }.to_string_lossy().into_owned();
+    let template = match threading {
+        ARC_CONFINED => CObject::<false>::DESCRIPTOR,
+        ARC_ATOMIC => CObject::<true>::DESCRIPTOR,
+        _ => fatal(format_args!(
+            "arc_class_new: the threading of {name:?} is {threading}, \
+             which is neither ARC_CONFINED nor ARC_ATOMIC"
+        )),
+    };
+    let size = size_of::<Header>().saturating_add(payload_size);
+    let Ok(layout) = Layout::from_size_align(size, PAYLOAD_ALIGN) else {
+        fatal(format_args!(
+            "arc_class_new: the payload of {name:?}, {payload_size} bytes, is too large"
+        ))
+    };
+    // SAFETY: a descriptor is plain data, and copies of one are allowed (I7).
+    let mut descriptor = unsafe { ptr::read(template) };
+    descriptor.name = name.leak();
+    let class: &CClass = Box::leak(Box::new(CClass {
+        descriptor,
+        layout: layout.pad_to_align(),
+        destructor,
+        copier,
+        previous: AtomicPtr::default(),
+    }));
+    let pointer = ptr::from_ref(class);
+    pointer.expose_provenance();
+    class.previous.store(NEWEST.swap(pointer.cast_mut(), Relaxed), Relaxed);
+    pointer
+}
+
+/// Makes an object with a zeroed payload, at +1. A null class gives nil.
+///
+/// cbindgen:postfix=ARC_RETURNS_RETAINED
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn arc_object_new(cls: *const CClass) -> ObjectPointer {
+    // SAFETY: a class lasts for ever, and its descriptor has its threading (I7).
+    unsafe {
+        match cls.as_ref() {
+            None => ptr::null_mut(),
+            Some(class) if class.descriptor.is_thread_safe => class.instantiate::<true>(),
+            Some(class) => class.instantiate::<false>(),
+        }
+    }
+}
+
+/// The object's class, or null if `arc_object_new` did not make it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn arc_object_class(object: ObjectPointer) -> *const CClass {
+    // SAFETY: the caller holds the object (I2).
+    let class = RawObject::from_ptr(object).and_then(|object| unsafe { CClass::of(object) });
+    class.map_or(ptr::null(), ptr::from_ref)
+}
+
+/// The object's payload, aligned as by `malloc`, or null if `arc_object_new` did not make it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn arc_object_payload(object: ObjectPointer) -> *mut c_void {
+    RawObject::from_ptr(object)
+        // SAFETY: the caller holds the object (I2).
+        .filter(|&object| unsafe { CClass::of(object) }.is_some())
+        .map_or(ptr::null_mut(), payload)
+}
