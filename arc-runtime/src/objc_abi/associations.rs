@@ -24,7 +24,7 @@ pub const OBJC_ASSOCIATION_RETAIN: usize = 0x301;
 pub const OBJC_ASSOCIATION_COPY: usize = 0x303;
 
 /// Moves a key to where no [`AssociationKey`] can be, since Rust trusts the type of whatever it
-/// finds under one (I7). The few words that would land there are neither addresses nor tagged values.
+/// finds under one (I7). No address or tagged value is among the words that would land there.
 #[inline]
 fn untyped(key: *const c_void) -> usize {
     let moved = key.addr() ^ (1 << 63 | 1);
@@ -46,8 +46,8 @@ unsafe fn copied(object: RawObject) -> Option<RawObject> {
         }
         if matches!(object.kind(), Kind::Heap(class) if !class.is_own_copy) {
             fatal(format_args!(
-                "objc_setAssociatedObject cannot copy a {:?}: a copy policy takes a Text, a Number, \
-                 a Block, or an object of a C class that has a copier",
+                "objc_setAssociatedObject cannot copy a {:?}: a copy policy takes a Text, \
+                 a Number, a Block, or an object of a C class that has a copier",
                 object.class_name()
             ));
         }
@@ -58,8 +58,8 @@ unsafe fn copied(object: RawObject) -> Option<RawObject> {
 
 /// Attaches a value to the owner under a key, or removes the key if the value is nil.
 ///
-/// It aborts with a message on an unknown policy, a value that the policy cannot copy, a value for a
-/// nil owner, and a confined value for a thread-safe owner.
+/// It aborts with a message on an unknown policy, a value that the policy cannot copy, a value for
+/// a nil owner, and a confined value for a thread-safe owner.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn objc_setAssociatedObject(
     owner: ObjectPointer,
@@ -80,8 +80,8 @@ pub unsafe extern "C" fn objc_setAssociatedObject(
         }
         return;
     };
-    // SAFETY: the caller holds both objects (I2). What is stored has passed the threading check (I3)
-    // and owns its reference, and its missing type is never read under such a key (I7).
+    // SAFETY: the caller holds both objects (I2). What is stored has passed the threading check
+    // (I3) and owns its reference, and its missing type is never read under such a key (I7).
     abort_on_panic("objc_setAssociatedObject", || unsafe {
         let value = if is_copied { value.and_then(|value| copied(value)) } else { value };
         let reference = value.and_then(|value| {

@@ -190,7 +190,9 @@ pub unsafe extern "C" fn arc_class_new(
 
 /// Makes an object with a zeroed payload, at +1. A null class gives nil.
 ///
+/// <!--
 /// cbindgen:postfix=ARC_RETURNS_RETAINED
+/// -->
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn arc_object_new(cls: *const CClass) -> ObjectPointer {
     // SAFETY: a class lasts for ever, and its descriptor has its threading (I7).

@@ -22,7 +22,8 @@
 //! # Safety
 //! Every unsafe function here asks the following.
 //!
-//! - An object is nil, or is a live object of this runtime that, if confined, belongs to this thread.
+//! - An object is nil, or is a live object of this runtime that, if confined, belongs to this
+//!   thread.
 //! - A reference that is released, autoreleased or returned is one that the caller owns.
 //! - A variable is an aligned, writable word.
 //! - A weak variable is zero or has been initialised, unless the function initialises it, and only

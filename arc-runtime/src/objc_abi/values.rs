@@ -11,7 +11,9 @@ use crate::{Number, Text, bridge};
 ///
 /// `bytes` may be null if `length` is zero.
 ///
+/// <!--
 /// cbindgen:postfix=ARC_RETURNS_RETAINED
+/// -->
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn arc_text_new(bytes: *const c_char, length: usize) -> ObjectPointer {
     let bytes = match length {
@@ -48,7 +50,9 @@ pub unsafe extern "C" fn arc_text_read(
 
 /// Makes a number, at +1.
 ///
+/// <!--
 /// cbindgen:postfix=ARC_RETURNS_RETAINED
+/// -->
 #[unsafe(no_mangle)]
 pub extern "C" fn arc_number_new(value: i64) -> ObjectPointer {
     bridge::retained(Number::new(value))

@@ -82,17 +82,17 @@ impl WeakVariable {
         unsafe { self.read(|weak| Some(weak).inspect(|weak| weak.copy())) }
     }
 
-    /// Lends the reference to `work`, which must run no user code.
+    /// Lends the reference to `reader`, which must run no user code.
     #[inline(always)]
-    unsafe fn read<R>(&self, work: impl FnOnce(RawWeak) -> Option<R>) -> Option<R> {
+    unsafe fn read<R>(&self, reader: impl FnOnce(RawWeak) -> Option<R>) -> Option<R> {
         let word = NonZero::new(self.0.load(Acquire))?;
         events::deferred(|| {
             // A tagged value has no entry, and no other thread may store over a confined one (I3).
             if word.get() & (CONFINED | MARKER) != 0 {
-                return work(RawWeak(word));
+                return reader(RawWeak(word));
             }
             // SAFETY: under the lock no store can take the variable's reference (I6, I9).
-            self.locked(|word| work(unsafe { decode(word) }?))
+            self.locked(|word| reader(unsafe { decode(word) }?))
         })
     }
 
