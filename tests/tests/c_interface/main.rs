@@ -1,0 +1,3 @@
+//! The C entry points, called from Rust on Rust's classes. `c_interface_clang` calls them from C.
+
+arc_tests::for_both_threadings!(panics, sharing);

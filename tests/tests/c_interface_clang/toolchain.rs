@@ -1,0 +1,101 @@
+//! Builds the runtime as C libraries, and programs against them.
+
+use std::ffi::OsString;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
+
+/// Set to make a missing Clang a failure.
+const REQUIRED: &str = "ARC_TEST_REQUIRE_CLANG";
+const ARC_FLAGS: [&str; 3] = ["-fobjc-arc", "-fobjc-runtime=gnustep-1.9", "-fno-objc-exceptions"];
+
+pub(crate) const SOURCES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/c");
+const INCLUDE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../arc-runtime/include");
+const OUTPUT: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/c-interface");
+
+/// Can this test run? If not, it says so where the harness cannot hide it.
+pub(crate) fn has_clang() -> bool {
+    let is_usable =
+        cfg!(target_os = "linux") && Command::new("clang").arg("--version").output().is_ok();
+    if !is_usable {
+        assert!(std::env::var_os(REQUIRED).is_none(), "{REQUIRED} is set, and there is no clang");
+        let thread = std::thread::current();
+        let test = thread.name().unwrap_or("a test of the C interface");
+        let notice = format!("LEFT OUT: {test} needs clang on Linux\n");
+        std::io::stderr().write_all(notice.as_bytes()).unwrap();
+    }
+    is_usable
+}
+
+/// Runs a command that must succeed, and gives its standard output and standard error.
+#[track_caller]
+pub(crate) fn succeed(command: &mut Command) -> (String, String) {
+    let output = command.output().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
+    let [stdout, stderr] =
+        [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    assert!(output.status.success(), "{command:?} ended with {}\n{stdout}{stderr}", output.status);
+    (stdout, stderr)
+}
+
+/// The directory of the static, the shared and the Rust library.
+static LIBRARIES: LazyLock<PathBuf> = LazyLock::new(|| {
+    succeed(
+        Command::new(env!("CARGO"))
+            .args(["rustc", "-p", "arc-runtime", "--release", "--features", "objc-abi"])
+            .args(["--crate-type", "staticlib,cdylib,rlib", "--target-dir", OUTPUT])
+            .current_dir(env!("CARGO_MANIFEST_DIR")),
+    );
+    Path::new(OUTPUT).join("release")
+});
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Library {
+    Static,
+    Shared,
+}
+
+fn clang() -> Command {
+    let mut clang = Command::new("clang");
+    // Valgrind cannot read all of the DWARF 5 that Clang writes by default.
+    clang.args(["-Wall", "-Wextra", "-Werror", "-gdwarf-4", "-I", INCLUDE]).args(ARC_FLAGS);
+    clang.current_dir(SOURCES);
+    clang
+}
+
+/// Compiles and links a program. Paths among the arguments are relative to [`SOURCES`].
+pub(crate) fn build(name: &str, arguments: &[&str], library: Library) -> PathBuf {
+    let program = Path::new(OUTPUT).join(format!("{name}-{library:?}"));
+    let mut clang = clang();
+    clang.args(arguments).args(["-x", "none", "-o"]).arg(&program);
+    match library {
+        Library::Static => clang.arg(LIBRARIES.join("libarc_runtime.a")),
+        Library::Shared => clang
+            .arg(LIBRARIES.join("libarc_runtime.so"))
+            .args(["-Xlinker", "-rpath", "-Xlinker"])
+            .arg(&*LIBRARIES),
+    };
+    succeed(clang.args(["-lpthread", "-ldl", "-lm"]));
+    program
+}
+
+/// Builds `mixed.rs` with `mixed.m` in an archive, as a build script would.
+pub(crate) fn build_mixed() -> PathBuf {
+    let mut runtime = OsString::from("arc_runtime=");
+    runtime.push(LIBRARIES.join("libarc_runtime.rlib"));
+    let [object, archive, program] =
+        ["mixed.o", "libmixed.a", "mixed"].map(|name| Path::new(OUTPUT).join(name));
+    succeed(clang().args(["-O2", "-fPIC", "-c", "mixed.m", "-o"]).arg(&object));
+    succeed(Command::new("ar").arg("rcs").args([&archive, &object]));
+    succeed(
+        Command::new(std::env::var_os("RUSTC").unwrap_or("rustc".into()))
+            .args(["--edition", "2024", "mixed.rs", "-L", OUTPUT, "-L"])
+            .arg(LIBRARIES.join("deps"))
+            .arg("--extern")
+            .arg(runtime)
+            .arg("-o")
+            .arg(&program)
+            .current_dir(SOURCES),
+    );
+    program
+}
