@@ -42,10 +42,10 @@ pub mod bridge;
 pub mod debug;
 pub mod future;
 pub mod manual;
-#[cfg(feature = "run-loop")]
-pub mod run_loop;
 #[cfg(feature = "objc-abi")]
 pub mod objc_abi;
+#[cfg(feature = "run-loop")]
+pub mod run_loop;
 
 /// Gives a struct, trait, impl or function the semantics of ARC.
 ///

@@ -1,0 +1,118 @@
+//! Times contenders in interleaved rounds, and prints ratios as Markdown.
+//!
+//! Each row has a process of its own, since rows would inherit each other's heap and bias.
+
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+const ROW_VARIABLE: &str = "ARC_BENCH_ROW";
+const MIN_ROUNDS: usize = 7;
+const TIME_PER_ROW: Duration = Duration::from_millis(700);
+
+/// One round, in nanoseconds for each operation.
+pub(super) type Round = fn() -> f64;
+
+pub(super) struct Row {
+    name: &'static str,
+    ours: Round,
+    /// The ratio is against the first.
+    peers: Vec<(&'static str, Round)>,
+    target: Option<f64>,
+    /// With threads, the best round is one in which they happened not to meet.
+    uses_median: bool,
+}
+
+pub(super) fn row(name: &'static str, ours: Round, peers: &[(&'static str, Round)]) -> Row {
+    Row { name, ours, peers: peers.to_vec(), target: None, uses_median: false }
+}
+
+impl Row {
+    pub(super) fn target(self, ratio: f64) -> Self {
+        Self { target: Some(ratio), ..self }
+    }
+
+    pub(super) fn median(self) -> Self {
+        Self { uses_median: true, ..self }
+    }
+
+    fn measure(&self) -> String {
+        let contenders: Vec<_> = self.peers.iter().map(|(_, round)| *round).chain([self.ours]).collect();
+        let (mut samples, started) = (vec![Vec::new(); contenders.len()], Instant::now());
+        while samples[0].len() < MIN_ROUNDS || started.elapsed() < TIME_PER_ROW {
+            samples.iter_mut().zip(&contenders).for_each(|(samples, round)| samples.push(round()));
+        }
+        let pick = |mut samples: Vec<f64>| {
+            samples.sort_by(f64::total_cmp);
+            samples[if self.uses_median { samples.len() / 2 } else { 0 }]
+        };
+        let mut times: Vec<_> = samples.into_iter().map(pick).collect();
+        let ours = times.pop().unwrap_or_default();
+        let peers: Vec<_> = self.peers.iter().zip(&times).map(|((name, _), time)| format!("{name} {}", figure(*time))).collect();
+        let ratio = times.first().map_or(String::new(), |peer| format!("{}x", figure(peer / ours)));
+        let target = self.target.zip(times.first()).map_or(String::new(), |(target, peer)| {
+            format!("{target}x{}", if peer / ours < target { ", missed" } else { "" })
+        });
+        format!("| {} | {} | {} | {ratio} | {target} |", self.name, figure(ours), peers.join(", "))
+    }
+}
+
+fn figure(value: f64) -> String {
+    let decimals = [100.0, 10.0].into_iter().filter(|limit| value < *limit).count();
+    format!("{value:.decimals$}")
+}
+
+pub(super) fn run(allocator: &str, sections: &[(&str, Vec<Row>)]) {
+    let id = |section: &str, row: &Row| format!("{section}: {}", row.name);
+    if let Ok(wanted) = std::env::var(ROW_VARIABLE) {
+        for (section, rows) in sections {
+            rows.iter().filter(|row| id(section, row) == wanted).for_each(|row| println!("{}", row.measure()));
+        }
+        return;
+    }
+    let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
+    let program = std::env::current_exe().expect("the benchmark has a path");
+    println!("\n## With {allocator}");
+    for (section, rows) in sections {
+        let ids: Vec<_> = rows.iter().map(|row| id(section, row)).filter(|id| id.contains(&filter)).collect();
+        if !ids.is_empty() {
+            println!("\n### {section}\n\n| Workload | Ours, ns | Peers, ns | Ratio | Target |\n|---|---|---|---|---|");
+        }
+        for id in ids {
+            let status = Command::new(&program).env(ROW_VARIABLE, &id).status();
+            assert!(status.is_ok_and(|status| status.success()), "`{id}` failed");
+        }
+    }
+}
+
+/// Times `work`, which does this many operations.
+#[expect(clippy::cast_precision_loss, reason = "counts are far below 2^52")]
+pub(super) fn per_item(operations: usize, work: impl FnOnce()) -> f64 {
+    let started = Instant::now();
+    work();
+    started.elapsed().as_secs_f64() * 1e9 / operations as f64
+}
+
+/// Times one small operation. The loop is unrolled, or its own alignment would decide the result.
+#[inline(never)]
+pub(super) fn each(mut operation: impl FnMut()) -> f64 {
+    const TURNS: usize = 16_384;
+    per_item(TURNS * 8, || {
+        for _ in 0..TURNS {
+            for _ in 0..8 {
+                operation();
+            }
+        }
+    })
+}
+
+/// Makes the value exist in memory, and then drops it.
+#[inline(always)]
+#[expect(clippy::needless_pass_by_value, reason = "the drop is part of the work")]
+pub(super) fn consume<T>(value: T) {
+    std::hint::black_box(&value);
+}
+
+/// The numbers below `count`, in an order that defeats prefetching.
+pub(super) fn scattered(count: usize) -> impl Iterator<Item = usize> {
+    (0..count).map(move |index| index * 1_000_003 % count)
+}

@@ -1,0 +1,20 @@
+//! Each workload, written as a user would, beside its peers.
+
+mod edges;
+mod harness;
+mod ours;
+mod peers;
+mod rows;
+mod threads;
+mod values;
+
+pub(crate) fn run(allocator: &str) {
+    let sections = [
+        ("Atomic classes, on the thread that made the object", rows::atomic()),
+        ("Confined classes", rows::confined()),
+        ("Objects that threads share", threads::rows()),
+        ("Values, blocks and collections", values::rows()),
+        ("The C interface, the run loop and futures", edges::rows()),
+    ];
+    harness::run(allocator, &sections);
+}

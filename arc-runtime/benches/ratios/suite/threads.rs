@@ -1,0 +1,111 @@
+//! The rows in which a second thread takes part.
+
+use std::hint::black_box;
+use std::sync::{Arc, Barrier, Mutex, mpsc};
+use std::thread;
+
+use arc_runtime::prelude::*;
+
+use super::harness::{Row, consume, each, per_item, row};
+use super::ours::atomic::{self as ours, Holder};
+use super::peers::{arc, biased};
+
+pub(super) fn rows() -> Vec<Row> {
+    vec![
+        row("Retain + release, made by another thread", || elsewhere(retain(&ours::pair())), &[("Arc", || elsewhere(retain(&arc::pair()))), ("biasedrc", || elsewhere(retain(&biased::pair())))]).target(0.95),
+        row("Retain + release, two threads at once", || together(retain(&ours::pair())), &[("Arc", || together(retain(&arc::pair())))]).target(0.8).median(),
+        row("Made on one thread, freed on another", || moved(ours::pair), &[("Arc", || moved(arc::pair))]).target(1.0).median(),
+        row("Made and kept on one thread, also used on another", || shared(ours::pair), &[("Arc", || shared(arc::pair))]).target(0.8).median(),
+        row("Weak load + release, made by another thread", || elsewhere(our_weak_load()), &[("Arc", || elsewhere(arc_weak_load()))]).target(0.8),
+        row("Weak load + release, two threads at once", || together(our_weak_load()), &[("Arc", || together(arc_weak_load()))]).target(0.8).median(),
+        row("Read a strong field, made by another thread", || elsewhere(our_field()), &[("Mutex", || elsewhere(mutex_field()))]).target(0.8),
+        row("Read a strong field, two threads at once", || together(our_field()), &[("Mutex", || together(mutex_field())), ("arc-swap", || together(swap_field()))]).target(0.8).median(),
+        row("Retain + release, bias disabled", || without_bias(ours::retain), &[("Arc", arc::retain)]).target(0.95),
+        row("Allocate + free, bias disabled", || without_bias(ours::allocate), &[("Arc", arc::allocate)]),
+        row("Tree of 2^20 nodes, bias disabled", || without_bias(ours::tree::<20>), &[("Arc", arc::tree::<20>)]),
+    ]
+}
+
+fn without_bias(round: fn() -> f64) -> f64 {
+    arc_runtime::bias::disable();
+    round()
+}
+
+fn retain<P: Clone + Sync>(pointer: &P) -> impl Fn() + Sync {
+    move || consume(black_box(pointer).clone())
+}
+
+fn our_weak_load() -> impl Fn() + Sync {
+    let pair = ours::pair();
+    let both = (pair.to_weak(), pair);
+    move || consume(black_box(&both).0.load())
+}
+
+fn arc_weak_load() -> impl Fn() + Sync {
+    let pair = arc::pair();
+    let both = (Arc::downgrade(&pair), pair);
+    move || consume(black_box(&both).0.upgrade())
+}
+
+fn our_field() -> impl Fn() + Sync {
+    let holder = new!(Holder { pair: ours::pair() });
+    move || consume(black_box(&holder).pair())
+}
+
+fn mutex_field() -> impl Fn() + Sync {
+    let holder = Arc::new(Mutex::new(arc::pair()));
+    move || {
+        let pair = black_box(&holder).lock().unwrap().clone();
+        consume(pair);
+    }
+}
+
+fn swap_field() -> impl Fn() + Sync {
+    let holder = arc_swap::ArcSwap::new(arc::pair());
+    move || consume(black_box(&holder).load_full())
+}
+
+/// Times the operation on another thread, while this one waits.
+fn elsewhere(operation: impl Fn() + Sync) -> f64 {
+    thread::scope(|scope| scope.spawn(|| each(&operation)).join().unwrap())
+}
+
+/// Times the operation while another thread does the same.
+fn together(operation: impl Fn() + Sync) -> f64 {
+    let start = Barrier::new(2);
+    let run = || {
+        start.wait();
+        each(&operation)
+    };
+    thread::scope(|scope| {
+        let other = scope.spawn(run);
+        f64::midpoint(run(), other.join().unwrap())
+    })
+}
+
+/// Sends batches of new objects to a thread that drops them.
+fn pipeline<P: Send>(mut batch: impl FnMut() -> Vec<P>) -> f64 {
+    let (sender, receiver) = mpsc::sync_channel::<Vec<P>>(16);
+    per_item(BATCHES * BATCH, || {
+        thread::scope(|scope| {
+            scope.spawn(|| receiver.into_iter().for_each(consume));
+            (0..BATCHES).for_each(|_| sender.send(batch()).unwrap());
+            drop(sender);
+        });
+    })
+}
+
+const BATCH: usize = 256;
+const BATCHES: usize = 400;
+
+fn moved<P: Send>(make: impl Fn() -> P) -> f64 {
+    pipeline(|| (0..BATCH).map(|_| make()).collect())
+}
+
+fn shared<P: Send + Clone>(make: impl Fn() -> P) -> f64 {
+    let mut kept = Vec::new();
+    pipeline(|| {
+        kept = (0..BATCH).map(|_| make()).collect();
+        kept.clone()
+    })
+}
