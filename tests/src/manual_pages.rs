@@ -1,4 +1,22 @@
-//! Runs the Rust snippets of the manual as doctests.
+//! Runs the Rust snippets of the README and the manual as doctests.
+
+#[doc = include_str!("../../README.md")]
+mod readme {}
+
+#[doc = include_str!("../../docs/classes.md")]
+mod classes {}
+
+#[doc = include_str!("../../docs/pools.md")]
+mod pools {}
+
+#[doc = include_str!("../../docs/protocols.md")]
+mod protocols {}
 
 #[doc = include_str!("../../docs/run-loops.md")]
 mod run_loops {}
+
+#[doc = include_str!("../../docs/threads.md")]
+mod threads {}
+
+#[doc = include_str!("../../docs/values.md")]
+mod values {}

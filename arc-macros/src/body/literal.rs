@@ -177,7 +177,7 @@ fn fields(cx: &Context, class: &TokenStream, literal: &ExprStruct) -> TokenStrea
             Expr::Struct(base) => fields(cx, &base.path.to_token_stream(), base),
             _ => base.to_token_stream(),
         };
-        quote_spanned!(generated(base.span())=> __base: #value)
+        quote_spanned!(generated(base.span())=> arc_base_class_fields: #value)
     });
     quote_spanned!(span=> #runtime::Fields::<#class> { #(#values,)* #base })
 }

@@ -113,7 +113,7 @@ impl Class {
         });
         let base = self.base.as_ref().map(|base| {
             let runtime = cx.runtime_at(base.span());
-            quote_spanned!(generated(base.span())=> pub __base: #runtime::Fields<#base>,)
+            quote_spanned!(generated(base.span())=> pub arc_base_class_fields: #runtime::Fields<#base>,)
         });
         quote! {
             #[doc(hidden)]
@@ -133,7 +133,8 @@ impl Class {
             (self.fields_struct_name(), self.generics.split_for_impl().1);
         let (base_field, base, label) =
             (base_field(), self.base_type(cx), self.name.unraw().to_string());
-        let base_values = if self.base.is_some() { quote!(#values.__base) } else { quote!(()) };
+        let base_values =
+            if self.base.is_some() { quote!(#values.arc_base_class_fields) } else { quote!(()) };
         let (this, inspector) = (hidden("this"), hidden("inspector"));
         let inspected = self.fields.iter().map(|field| {
             let (cfgs, name, label) =

@@ -13,8 +13,15 @@ pub(super) fn rows() -> Vec<Row> {
     #[cfg(feature = "objc-abi")]
     rows.extend(c::rows());
     #[cfg(all(feature = "run-loop", unix))]
-    rows.push(row("A run-loop turn with a ready source", turns::ours, &[("polling", turns::bare)]).target(0.91));
-    rows.push(row("Poll through `autoreleasing()`", || poll(pending().autoreleasing()), &[("bare", || poll(pending()))]));
+    rows.push(
+        row("A run-loop turn with a ready source", turns::ours, &[("polling", turns::bare)])
+            .target(0.91),
+    );
+    rows.push(row(
+        "Poll through `autoreleasing()`",
+        || poll(pending().autoreleasing()),
+        &[("bare", || poll(pending()))],
+    ));
     rows
 }
 
@@ -45,16 +52,38 @@ mod c {
 
     pub(super) fn rows() -> Vec<Row> {
         vec![
-            row("C retain + release, atomic", || retain(bridge::unretained(&atomic::pair())), &[("Arc", arc::retain)]).target(2.0),
-            row("C retain + release, confined", || retain(bridge::unretained(&confined::pair())), &[("Rc", rc::retain)]),
-            row("C +0 return, claimed, atomic", || handoff(bridge::unretained(&atomic::pair())), &[("Arc", arc::getter)]),
-            row("C weak load + release, atomic", || weak_load(bridge::unretained(&atomic::pair())), &[("Arc", arc::weak_load)]),
-            row("C push, retain, autorelease, pop, atomic", || pool(bridge::unretained(&atomic::pair())), &[("Arc", arc::retain)]),
+            row(
+                "C retain + release, atomic",
+                || retain(bridge::unretained(&atomic::pair())),
+                &[("Arc", arc::retain)],
+            )
+            .target(2.0),
+            row(
+                "C retain + release, confined",
+                || retain(bridge::unretained(&confined::pair())),
+                &[("Rc", rc::retain)],
+            ),
+            row(
+                "C +0 return, claimed, atomic",
+                || handoff(bridge::unretained(&atomic::pair())),
+                &[("Arc", arc::getter)],
+            ),
+            row(
+                "C weak load + release, atomic",
+                || weak_load(bridge::unretained(&atomic::pair())),
+                &[("Arc", arc::weak_load)],
+            ),
+            row(
+                "C push, retain, autorelease, pop, atomic",
+                || pool(bridge::unretained(&atomic::pair())),
+                &[("Arc", arc::retain)],
+            ),
         ]
     }
 
     fn retain(object: Id) -> f64 {
-        let (retain, release) = black_box::<(Pass, Take)>((objc_abi::objc_retain, objc_abi::objc_release));
+        let (retain, release) =
+            black_box::<(Pass, Take)>((objc_abi::objc_retain, objc_abi::objc_release));
         // SAFETY: the caller holds the object, and the calls balance.
         each(|| unsafe { release(retain(object)) })
     }
@@ -70,7 +99,10 @@ mod c {
     }
 
     fn weak_load(object: Id) -> f64 {
-        let (load, release) = black_box::<(unsafe extern "C" fn(*mut Id) -> Id, Take)>((objc_abi::objc_loadWeakRetained, objc_abi::objc_release));
+        let (load, release) = black_box::<(unsafe extern "C" fn(*mut Id) -> Id, Take)>((
+            objc_abi::objc_loadWeakRetained,
+            objc_abi::objc_release,
+        ));
         let mut variable = std::ptr::null_mut();
         // SAFETY: the caller holds the object, the calls balance, and the variable is destroyed.
         unsafe {
@@ -126,7 +158,8 @@ mod turns {
     }
 
     pub(super) fn bare() -> f64 {
-        let ((reader, _writer), poller, mut events) = (always_readable(), Poller::new().unwrap(), Events::new());
+        let ((reader, _writer), poller, mut events) =
+            (always_readable(), Poller::new().unwrap(), Events::new());
         // SAFETY: the pipe is deleted from the poller before it is dropped.
         unsafe { poller.add_with_mode(&reader, Event::readable(0), PollMode::Level) }.unwrap();
         let time = per_item(TURNS, || {

@@ -36,7 +36,8 @@ impl Row {
     }
 
     fn measure(&self) -> String {
-        let contenders: Vec<_> = self.peers.iter().map(|(_, round)| *round).chain([self.ours]).collect();
+        let contenders: Vec<_> =
+            self.peers.iter().map(|(_, round)| *round).chain([self.ours]).collect();
         let (mut samples, started) = (vec![Vec::new(); contenders.len()], Instant::now());
         while samples[0].len() < MIN_ROUNDS || started.elapsed() < TIME_PER_ROW {
             samples.iter_mut().zip(&contenders).for_each(|(samples, round)| samples.push(round()));
@@ -47,7 +48,12 @@ impl Row {
         };
         let mut times: Vec<_> = samples.into_iter().map(pick).collect();
         let ours = times.pop().unwrap_or_default();
-        let peers: Vec<_> = self.peers.iter().zip(&times).map(|((name, _), time)| format!("{name} {}", figure(*time))).collect();
+        let peers: Vec<_> = self
+            .peers
+            .iter()
+            .zip(&times)
+            .map(|((name, _), time)| format!("{name} {}", figure(*time)))
+            .collect();
         let ratio = times.first().map_or(String::new(), |peer| format!("{}x", figure(peer / ours)));
         let target = self.target.zip(times.first()).map_or(String::new(), |(target, peer)| {
             format!("{target}x{}", if peer / ours < target { ", missed" } else { "" })
@@ -65,17 +71,23 @@ pub(super) fn run(allocator: &str, sections: &[(&str, Vec<Row>)]) {
     let id = |section: &str, row: &Row| format!("{section}: {}", row.name);
     if let Ok(wanted) = std::env::var(ROW_VARIABLE) {
         for (section, rows) in sections {
-            rows.iter().filter(|row| id(section, row) == wanted).for_each(|row| println!("{}", row.measure()));
+            rows.iter()
+                .filter(|row| id(section, row) == wanted)
+                .for_each(|row| println!("{}", row.measure()));
         }
         return;
     }
-    let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
+    let filter =
+        std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
     let program = std::env::current_exe().expect("the benchmark has a path");
     println!("\n## With {allocator}");
     for (section, rows) in sections {
-        let ids: Vec<_> = rows.iter().map(|row| id(section, row)).filter(|id| id.contains(&filter)).collect();
+        let ids: Vec<_> =
+            rows.iter().map(|row| id(section, row)).filter(|id| id.contains(&filter)).collect();
         if !ids.is_empty() {
-            println!("\n### {section}\n\n| Workload | Ours, ns | Peers, ns | Ratio | Target |\n|---|---|---|---|---|");
+            println!(
+                "\n### {section}\n\n| Workload | Ours, ns | Peers, ns | Ratio | Target |\n|---|---|---|---|---|"
+            );
         }
         for id in ids {
             let status = Command::new(&program).env(ROW_VARIABLE, &id).status();

@@ -183,4 +183,4 @@ macro_rules! workloads {
 }
 
 workloads!(confined []);
-workloads!(atomic [atomic]);
+workloads!(atomic[atomic]);

@@ -93,7 +93,11 @@ macro_rules! weak_workloads {
             children: $slot<[Option<Pointer<Node>>; 2]>,
         }
 
-        fn build(depth: u32, parent: Option<&Pointer<Node>>, leaves: &mut Vec<Pointer<Node>>) -> Pointer<Node> {
+        fn build(
+            depth: u32,
+            parent: Option<&Pointer<Node>>,
+            leaves: &mut Vec<Pointer<Node>>,
+        ) -> Pointer<Node> {
             let parent = parent.map(Pointer::downgrade);
             let node = Pointer::new(Node { value: 1, parent, children: $slot::default() });
             if depth == 1 {
@@ -155,7 +159,12 @@ macro_rules! std_workloads {
 
         pub(crate) fn write_field() -> f64 {
             let (holder, other) = (Pointer::new($slot::new(pair())), pair());
-            each(|| drop(black_box(&holder).with(|pair| std::mem::replace(pair, black_box(&other).clone()))))
+            each(|| {
+                drop(
+                    black_box(&holder)
+                        .with(|pair| std::mem::replace(pair, black_box(&other).clone())),
+                )
+            })
         }
 
         pub(crate) fn protocol_call() -> f64 {
@@ -177,7 +186,9 @@ macro_rules! std_workloads {
                 consume(table.with(|table| table.get(&key).cloned()));
             };
             (0..OWNERS).for_each(set_and_get);
-            per_item(100_000, || scattered(100_000).map(|index| index % OWNERS).for_each(set_and_get))
+            per_item(100_000, || {
+                scattered(100_000).map(|index| index % OWNERS).for_each(set_and_get)
+            })
         }
     };
 }

@@ -12,17 +12,78 @@ use super::peers::{arc, biased};
 
 pub(super) fn rows() -> Vec<Row> {
     vec![
-        row("Retain + release, made by another thread", || elsewhere(retain(&ours::pair())), &[("Arc", || elsewhere(retain(&arc::pair()))), ("biasedrc", || elsewhere(retain(&biased::pair())))]).target(0.95),
-        row("Retain + release, two threads at once", || together(retain(&ours::pair())), &[("Arc", || together(retain(&arc::pair())))]).target(0.8).median(),
-        row("Made on one thread, freed on another", || moved(ours::pair), &[("Arc", || moved(arc::pair))]).target(1.0).median(),
-        row("Made and kept on one thread, also used on another", || shared(ours::pair), &[("Arc", || shared(arc::pair))]).target(0.8).median(),
-        row("Weak load + release, made by another thread", || elsewhere(our_weak_load()), &[("Arc", || elsewhere(arc_weak_load()))]).target(0.8),
-        row("Weak load + release, two threads at once", || together(our_weak_load()), &[("Arc", || together(arc_weak_load()))]).target(0.8).median(),
-        row("Read a strong field, made by another thread", || elsewhere(our_field()), &[("Mutex", || elsewhere(mutex_field()))]).target(0.8),
-        row("Read a strong field, two threads at once", || together(our_field()), &[("Mutex", || together(mutex_field())), ("arc-swap", || together(swap_field()))]).target(0.8).median(),
-        row("Retain + release, bias disabled", || without_bias(ours::retain), &[("Arc", arc::retain)]).target(0.95),
-        row("Allocate + free, bias disabled", || without_bias(ours::allocate), &[("Arc", arc::allocate)]),
-        row("Tree of 2^20 nodes, bias disabled", || without_bias(ours::tree::<20>), &[("Arc", arc::tree::<20>)]),
+        row(
+            "Retain + release, made by another thread",
+            || elsewhere(retain(&ours::pair())),
+            &[
+                ("Arc", || elsewhere(retain(&arc::pair()))),
+                ("biasedrc", || elsewhere(retain(&biased::pair()))),
+            ],
+        )
+        .target(0.95),
+        row(
+            "Retain + release, two threads at once",
+            || together(retain(&ours::pair())),
+            &[("Arc", || together(retain(&arc::pair())))],
+        )
+        .target(0.8)
+        .median(),
+        row(
+            "Made on one thread, freed on another",
+            || moved(ours::pair),
+            &[("Arc", || moved(arc::pair))],
+        )
+        .target(1.0)
+        .median(),
+        row(
+            "Made and kept on one thread, also used on another",
+            || shared(ours::pair),
+            &[("Arc", || shared(arc::pair))],
+        )
+        .target(0.8)
+        .median(),
+        row(
+            "Weak load + release, made by another thread",
+            || elsewhere(our_weak_load()),
+            &[("Arc", || elsewhere(arc_weak_load()))],
+        )
+        .target(0.8),
+        row(
+            "Weak load + release, two threads at once",
+            || together(our_weak_load()),
+            &[("Arc", || together(arc_weak_load()))],
+        )
+        .target(0.8)
+        .median(),
+        row(
+            "Read a strong field, made by another thread",
+            || elsewhere(our_field()),
+            &[("Mutex", || elsewhere(mutex_field()))],
+        )
+        .target(0.8),
+        row(
+            "Read a strong field, two threads at once",
+            || together(our_field()),
+            &[("Mutex", || together(mutex_field())), ("arc-swap", || together(swap_field()))],
+        )
+        .target(0.8)
+        .median(),
+        row(
+            "Retain + release, bias disabled",
+            || without_bias(ours::retain),
+            &[("Arc", arc::retain)],
+        )
+        .target(0.95),
+        row(
+            "Allocate + free, bias disabled",
+            || without_bias(ours::allocate),
+            &[("Arc", arc::allocate)],
+        ),
+        row(
+            "Tree of 2^20 nodes, bias disabled",
+            || without_bias(ours::tree::<20>),
+            &[("Arc", arc::tree::<20>)],
+        ),
     ]
 }
 

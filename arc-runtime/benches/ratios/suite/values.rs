@@ -18,18 +18,38 @@ const LONG: &str = "A title that is far too long to be tagged";
 pub(super) fn rows() -> Vec<Row> {
     vec![
         row("Make + read a small `Number`", || number(42), &[("Arc", || arc_number(42))]),
-        row("Make + read a large `Number`", || number(i64::MAX), &[("Arc", || arc_number(i64::MAX))]),
+        row(
+            "Make + read a large `Number`",
+            || number(i64::MAX),
+            &[("Arc", || arc_number(i64::MAX))],
+        ),
         row("Make + read a `Text` of 5 bytes", || text(SHORT), &[("Arc", || arc_text(SHORT))]),
         row("Make + read a `Text` of 9 letters", || text(PACKED), &[("Arc", || arc_text(PACKED))]),
         row("Make + read a `Text` of 41 bytes", || text(LONG), &[("Arc", || arc_text(LONG))]),
-        row("Sort 10,000 short texts", || sort(Text::new), &[("Arc", || sort(|text| Arc::<str>::from(text)))]),
-        row("Make + free a block with a weak capture", || each_new(block), &[("Rc", || each_new(rc_block))]),
+        row(
+            "Sort 10,000 short texts",
+            || sort(Text::new),
+            &[("Arc", || sort(|text| Arc::<str>::from(text)))],
+        ),
+        row(
+            "Make + free a block with a weak capture",
+            || each_new(block),
+            &[("Rc", || each_new(rc_block))],
+        ),
         row("Call a block with a weak capture", call_block, &[("Rc", call_rc_block)]),
         row("Notify a weak set of 8", notify::<8>, &[("Vec", rc_notify::<8>)]),
         row("Notify a weak set of 100,000", notify::<100_000>, &[("Vec", rc_notify::<100_000>)]),
         row("Insert + find in a weak-key map of 8", key_map::<8>, &[("HashMap", rc_key_map::<8>)]),
-        row("Insert + find in a weak-key map of 100,000", key_map::<100_000>, &[("HashMap", rc_key_map::<100_000>)]),
-        row("Insert + find in a weak-value map of 100,000", value_map, &[("HashMap", rc_value_map)]),
+        row(
+            "Insert + find in a weak-key map of 100,000",
+            key_map::<100_000>,
+            &[("HashMap", rc_key_map::<100_000>)],
+        ),
+        row(
+            "Insert + find in a weak-value map of 100,000",
+            value_map,
+            &[("HashMap", rc_value_map)],
+        ),
     ]
 }
 
@@ -50,20 +70,30 @@ fn arc_text(text: &str) -> f64 {
 }
 
 fn sort<T: Ord>(make: impl Fn(&str) -> T) -> f64 {
-    let mut texts: Vec<_> = scattered(10_000).map(|number| make(&format!("row{}", number * 37))).collect();
+    let mut texts: Vec<_> =
+        scattered(10_000).map(|number| make(&format!("row{}", number * 37))).collect();
     per_item(texts.len(), || texts.sort_unstable())
 }
 
 fn block() -> impl Fn() -> Strong<Block<dyn Fn(u64) -> u64>> {
     let pair = ours::pair();
-    move || Block::new(capture!([weak(pair)], |value| black_box(&pair).is_same(&pair).then_some(value).unwrap_or(0), or = 0))
+    move || {
+        Block::new(capture!(
+            [weak(pair)],
+            |value| if black_box(&pair).is_same(&pair) { value } else { 0 },
+            or = 0
+        ))
+    }
 }
 
 fn rc_block() -> impl Fn() -> Rc<dyn Fn(u64) -> u64> {
     let pair = peers::rc::pair();
     move || {
         let weak = Rc::downgrade(&pair);
-        Rc::new(move |value| weak.upgrade().map_or(0, |pair| if Rc::ptr_eq(black_box(&pair), &pair) { value } else { 0 }))
+        Rc::new(move |value| {
+            weak.upgrade()
+                .map_or(0, |pair| if Rc::ptr_eq(black_box(&pair), &pair) { value } else { 0 })
+        })
     }
 }
 
@@ -120,7 +150,9 @@ fn rc_key_map<const COUNT: usize>() -> f64 {
     let keys = many(COUNT, peers::rc::pair);
     passes(COUNT, || {
         let mut map = HashMap::new();
-        (0..COUNT).for_each(|index| consume(map.insert(Rc::as_ptr(&keys[index]), (Rc::downgrade(&keys[index]), index))));
+        (0..COUNT).for_each(|index| {
+            consume(map.insert(Rc::as_ptr(&keys[index]), (Rc::downgrade(&keys[index]), index)));
+        });
         scattered(COUNT).for_each(|index| consume(map.get(&Rc::as_ptr(&keys[index]))));
     })
 }
@@ -138,7 +170,9 @@ fn rc_value_map() -> f64 {
     let values = many(100_000, peers::rc::pair);
     passes(values.len(), || {
         let mut map = HashMap::new();
-        (0..values.len()).for_each(|index| consume(map.insert(index, Rc::downgrade(&values[index]))));
-        scattered(values.len()).for_each(|index| consume(map.get(&index).and_then(rc::Weak::upgrade)));
+        (0..values.len())
+            .for_each(|index| consume(map.insert(index, Rc::downgrade(&values[index]))));
+        scattered(values.len())
+            .for_each(|index| consume(map.get(&index).and_then(rc::Weak::upgrade)));
     })
 }
