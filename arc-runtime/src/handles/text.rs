@@ -15,12 +15,13 @@ use crate::object::header::Header;
 use crate::object::raw::RawObject;
 use crate::object::tagged::Tag;
 
-// A tagged payload is the length, then the symbols from the first: bytes, or indexes in `ALPHABET`.
+// A tagged payload is its symbols, first one highest and padded with zeroes, then its length. The
+// symbols are bytes, or indexes in the sorted `ALPHABET`, so payloads of one kind sort as text does.
 const LENGTH_BITS: u32 = 4;
 const MAX_BYTES: usize = 7;
 const MAX_SYMBOLS: usize = 9;
 const SYMBOL_BITS: usize = 6;
-const ALPHABET: &[u8; 64] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz _";
+const ALPHABET: &[u8; 64] = b" 0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz";
 const NOT_A_SYMBOL: u8 = 64;
 const SYMBOLS: [u8; 256] = {
     let (mut symbols, mut index) = ([NOT_A_SYMBOL; 256], 0);
@@ -78,12 +79,16 @@ unsafe impl Instance for HeapText {
 #[inline]
 fn pack(text: &[u8]) -> Option<usize> {
     let symbols = if text.len() <= MAX_BYTES {
-        text.iter().rev().fold(0, |packed, &byte| packed << 8 | usize::from(byte))
+        let bytes = text.iter().fold(0, |packed, &byte| packed << 8 | usize::from(byte));
+        bytes << (8 * (MAX_BYTES - text.len()))
     } else if text.len() <= MAX_SYMBOLS {
-        text.iter().rev().try_fold(0, |packed, &byte| {
-            let symbol = SYMBOLS[usize::from(byte)];
-            (symbol != NOT_A_SYMBOL).then_some(packed << SYMBOL_BITS | usize::from(symbol))
-        })?
+        let symbols: [_; MAX_SYMBOLS] = std::array::from_fn(|index| {
+            text.get(index).map_or(0, |&byte| SYMBOLS[usize::from(byte)])
+        });
+        if symbols.iter().fold(0, |all, symbol| all | symbol) & NOT_A_SYMBOL != 0 {
+            return None;
+        }
+        symbols.iter().fold(0, |packed, &symbol| packed << SYMBOL_BITS | usize::from(symbol))
     } else {
         return None;
     };
@@ -91,16 +96,22 @@ fn pack(text: &[u8]) -> Option<usize> {
 }
 
 #[inline]
-fn unpack(payload: usize, buffer: &mut [u8; MAX_SYMBOLS]) -> &[u8] {
-    let (length, symbols) = (payload % (1 << LENGTH_BITS), payload >> LENGTH_BITS);
-    if length <= MAX_BYTES {
-        buffer[..8].copy_from_slice(&symbols.to_le_bytes());
-    } else {
-        *buffer = std::array::from_fn(|index| {
-            ALPHABET[(symbols >> (index * SYMBOL_BITS)) % ALPHABET.len()]
-        });
+fn length_of(payload: usize) -> usize {
+    payload % (1 << LENGTH_BITS)
+}
+
+/// The bytes of a payload, first one highest and padded with zeroes.
+#[inline]
+fn unpack(payload: usize) -> u128 {
+    let symbols = payload >> LENGTH_BITS;
+    if length_of(payload) <= MAX_BYTES {
+        return (symbols as u128) << (128 - 8 * MAX_BYTES);
     }
-    &buffer[..length]
+    let byte = |from_last: usize| ALPHABET[(symbols >> (from_last * SYMBOL_BITS)) % ALPHABET.len()];
+    let first_eight =
+        (1..MAX_SYMBOLS).rev().fold(0, |bytes, from_last| bytes << 8 | u64::from(byte(from_last)));
+    let ninth = if length_of(payload) == MAX_SYMBOLS { byte(0) } else { 0 };
+    u128::from(first_eight) << 64 | u128::from(ninth) << 56
 }
 
 impl Text {
@@ -125,21 +136,22 @@ impl Text {
     /// Lends the characters. A tagged text has no memory to borrow from, hence the closure.
     #[inline]
     pub fn with_str<R>(&self, read: impl FnOnce(&str) -> R) -> R {
-        let mut buffer = [0; MAX_SYMBOLS];
+        let unpacked;
         // SAFETY: a text that is not tagged is a `HeapText`, and both hold the bytes of a `str` (I11).
         read(unsafe {
-            str::from_utf8_unchecked(
-                if let Some((_, payload)) = Tag::unpack(raw(self).address().get()) {
-                    unpack(payload, &mut buffer)
-                } else {
-                    let object = raw(self).cast::<HeapText>();
-                    std::slice::from_raw_parts(
-                        object.add(1).cast().as_ptr(),
-                        object.as_ref().length,
-                    )
-                },
-            )
+            str::from_utf8_unchecked(if let Some(payload) = self.payload() {
+                unpacked = unpack(payload).to_be_bytes();
+                &unpacked[..length_of(payload)]
+            } else {
+                let object = raw(self).cast::<HeapText>();
+                std::slice::from_raw_parts(object.add(1).cast().as_ptr(), object.as_ref().length)
+            })
         })
+    }
+
+    #[inline]
+    fn payload(&self) -> Option<usize> {
+        Tag::unpack(raw(self).address().get()).map(|(_, payload)| payload)
     }
 
     /// The length in bytes.
@@ -200,7 +212,13 @@ impl PartialOrd for Text {
 impl Ord for Text {
     #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
-        self.with_str(|text| other.with_str(|other| text.cmp(other)))
+        let is_bytes = |payload| length_of(payload) <= MAX_BYTES;
+        let key = |payload| (unpack(payload), length_of(payload));
+        match self.payload().zip(other.payload()) {
+            Some((left, right)) if is_bytes(left) == is_bytes(right) => left.cmp(&right),
+            Some((left, right)) => key(left).cmp(&key(right)),
+            None => self.with_str(|text| other.with_str(|other| text.cmp(other))),
+        }
     }
 }
 

@@ -104,6 +104,11 @@ impl<K: ?Sized + Object, V> WeakKeyMap<K, V> {
         self.entries.iter().flatten().filter(|(key, _)| !key.is_nil()).count()
     }
 
+    /// At least [`Self::len`], in constant time.
+    pub(super) fn most_entries(&self) -> usize {
+        self.positions.len()
+    }
+
     /// Is no key alive?
     #[must_use]
     pub fn is_empty(&self) -> bool {

@@ -58,7 +58,9 @@ impl<T: ?Sized + Object> WeakSet<T> {
     /// A copy of the live members. Notify from this, so that an observer may change the set.
     #[must_use]
     pub fn to_vec(&self) -> Vec<Strong<T>> {
-        self.iter().collect()
+        let mut members = Vec::with_capacity(self.0.most_entries());
+        members.extend(self.iter());
+        members
     }
 
     /// Counts the live members, in linear time.

@@ -14,7 +14,53 @@ use super::weak::RawWeak;
 use crate::platform::panics::Panics;
 
 pub(super) type Owners = FxHashMap<Key, Values>;
-type Values = FxHashMap<usize, Association>;
+
+/// One owner's values by key. Most owners have one, which then needs no allocation.
+#[derive(Default)]
+pub(super) struct Values {
+    inline: Option<(usize, Association)>,
+    others: FxHashMap<usize, Association>,
+}
+
+impl Values {
+    #[inline]
+    fn get(&self, key: usize) -> Option<&Association> {
+        match &self.inline {
+            Some((inline, value)) if *inline == key => Some(value),
+            _ => self.others.get(&key),
+        }
+    }
+
+    #[inline]
+    fn insert(&mut self, key: usize, value: Association) -> Option<Association> {
+        match &mut self.inline {
+            Some((inline, old)) if *inline == key => Some(std::mem::replace(old, value)),
+            Some(_) => self.others.insert(key, value),
+            None => {
+                self.inline = Some((key, value));
+                self.others.remove(&key)
+            }
+        }
+    }
+
+    fn remove(&mut self, key: usize) -> Option<Association> {
+        let inline = self.inline.take_if(|(inline, _)| *inline == key);
+        inline.map(|(_, value)| value).or_else(|| self.others.remove(&key))
+    }
+
+    fn is_empty(&self) -> bool {
+        self.inline.is_none() && self.others.is_empty()
+    }
+
+    #[cfg(feature = "diagnostics")]
+    fn values(&self) -> impl Iterator<Item = &Association> {
+        self.inline.iter().map(|(_, value)| value).chain(self.others.values())
+    }
+
+    fn into_values(self) -> impl Iterator<Item = Association> {
+        self.inline.into_iter().chain(self.others).map(|(_, value)| value)
+    }
+}
 
 /// Room for the typed pointer, which may be wide, that a key's type gives the value.
 pub(crate) type TypedPointer = MaybeUninit<[*const (); 2]>;
@@ -105,7 +151,7 @@ pub(crate) unsafe fn set(owner: RawObject, key: usize, value: Option<Association
         table.lock_associations().entry(table).or_default().insert(key, value)
     } else {
         let mut owners = table.lock_associations();
-        let old = owners.get_mut(&table).and_then(|values| values.remove(&key));
+        let old = owners.get_mut(&table).and_then(|values| values.remove(key));
         if owners.get(&table).is_some_and(Values::is_empty) {
             detach(&mut owners, table);
         }
@@ -123,7 +169,7 @@ pub(crate) unsafe fn get(owner: RawObject, key: usize) -> Option<(RawObject, Typ
     let table = Key::new(owner.address().get());
     events::deferred(|| {
         let owners = table.lock_associations();
-        let association = owners.get(&table)?.get(&key)?;
+        let association = owners.get(&table)?.get(key)?;
         Some((association.reference.load()?, association.typed))
     })
 }

@@ -14,34 +14,43 @@ pub(super) const SLAB_ENTRIES: usize = 252;
 const BATCH_LIMIT: usize = 8 * SLAB_ENTRIES;
 
 /// Free entries, linked through their `object` word.
-#[derive(Clone, Copy)]
 struct FreeList {
-    head: usize,
-    len: usize,
+    head: Cell<usize>,
+    len: Cell<usize>,
 }
 
 impl FreeList {
-    const EMPTY: Self = Self { head: 0, len: 0 };
+    const fn new(head: usize, len: usize) -> Self {
+        Self { head: Cell::new(head), len: Cell::new(len) }
+    }
 
     #[inline(always)]
-    fn pop(&mut self) -> Option<&'static Entry> {
-        self.len = self.len.checked_sub(1)?;
+    fn pop(&self) -> Option<&'static Entry> {
+        self.len.set(self.len.get().checked_sub(1)?);
         // SAFETY: a listed entry belongs to the list alone, and keeps its slab allocated (I10).
         unsafe {
-            let entry = Entry::at(self.head);
-            self.head = entry.object.get_plain();
+            let entry = Entry::at(self.head.get());
+            self.head.set(entry.object.get_plain());
             Some(entry)
         }
     }
 
+    /// Returns the new length.
+    ///
     /// # Safety
     /// Nothing else uses the entry.
     #[inline(always)]
-    unsafe fn push(&mut self, entry: &Entry) {
+    unsafe fn push(&self, entry: &Entry) -> usize {
+        let len = self.len.get() + 1;
         // SAFETY: the caller gave the entry up (I10).
-        unsafe { entry.object.set_plain(self.head) };
-        self.head = entry.address();
-        self.len += 1;
+        unsafe { entry.object.set_plain(self.head.replace(entry.address())) };
+        self.len.set(len);
+        len
+    }
+
+    fn swap(&self, other: &Self) {
+        self.head.swap(&other.head);
+        self.len.swap(&other.len);
     }
 }
 
@@ -52,7 +61,7 @@ type Link = Option<NonNull<Slab>>;
 struct Slab {
     entries: [Entry; SLAB_ENTRIES],
     table: Key,
-    free: Cell<FreeList>,
+    free: FreeList,
     previous: Cell<Link>,
     next: Cell<Link>,
 }
@@ -73,14 +82,14 @@ impl Slabs {
         Self { with_room: None, lent_out: None }
     }
 
-    /// Takes all the free entries of one slab.
-    fn lend(&mut self, table: Key) -> FreeList {
+    /// Moves all the free entries of one slab to an empty list.
+    fn lend(&mut self, table: Key, borrower: &FreeList) {
         // SAFETY: the lists hold this table's live slabs, and we hold its lock (I10).
         unsafe {
             let slab = self.with_room.inspect(|&slab| unlink(&mut self.with_room, slab));
             let slab = slab.unwrap_or_else(|| new_slab(table));
             link(&mut self.lent_out, slab);
-            slab.as_ref().free.replace(FreeList::EMPTY)
+            slab.as_ref().free.swap(borrower);
         }
     }
 
@@ -89,13 +98,11 @@ impl Slabs {
     unsafe fn take_back(&mut self, slab: NonNull<Slab>, entry: &Entry) {
         // SAFETY: we hold the table's lock, and a slab is freed only with all its entries back (I10).
         unsafe {
-            let mut free = slab.as_ref().free.get();
-            free.push(entry);
-            slab.as_ref().free.set(free);
-            if free.len == 1 {
+            let free = slab.as_ref().free.push(entry);
+            if free == 1 {
                 unlink(&mut self.lent_out, slab);
                 link(&mut self.with_room, slab);
-            } else if free.len == SLAB_ENTRIES {
+            } else if free == SLAB_ENTRIES {
                 unlink(&mut self.with_room, slab);
                 drop(Box::from_raw(slab.as_ptr()));
             }
@@ -113,7 +120,7 @@ fn new_slab(table: Key) -> NonNull<Slab> {
         slab.write(Slab {
             entries: std::array::from_fn(entry),
             table,
-            free: Cell::new(FreeList { head, len: SLAB_ENTRIES }),
+            free: FreeList::new(head, SLAB_ENTRIES),
             previous: Cell::new(None),
             next: Cell::new(None),
         });
@@ -147,7 +154,7 @@ unsafe fn unlink(list: &mut Link, slab: NonNull<Slab>) {
 }
 
 thread_local! {
-    static BATCH: Cell<FreeList> = const { Cell::new(FreeList::EMPTY) };
+    static BATCH: FreeList = const { FreeList::new(0, 0) };
     /// Zero until the batch is opened, and again once the thread is ending.
     static LIMIT: Cell<usize> = const { Cell::new(0) };
 }
@@ -155,8 +162,7 @@ thread_local! {
 /// A new entry with two references: the object's and the caller's.
 #[inline(always)]
 pub(super) fn allocate(object: usize, domain: Domain) -> &'static Entry {
-    let mut batch = BATCH.get();
-    let free = batch.pop().inspect(|_| BATCH.set(batch)).unwrap_or_else(allocate_slowly);
+    let free = BATCH.with(FreeList::pop).unwrap_or_else(allocate_slowly);
     // SAFETY: the entry has just left a free list, so it is ours alone (I10).
     unsafe {
         let address = free.address();
@@ -174,9 +180,8 @@ pub(super) fn allocate(object: usize, domain: Domain) -> &'static Entry {
 fn allocate_slowly() -> &'static Entry {
     if open_batch() {
         let table = Key::new(BATCH.with(|batch| ptr::from_ref(batch).addr()) >> 12);
-        let mut batch = table.lock_table().weak_slabs.lend(table);
-        if let Some(entry) = batch.pop() {
-            BATCH.set(batch);
+        BATCH.with(|batch| table.lock_table().weak_slabs.lend(table, batch));
+        if let Some(entry) = BATCH.with(FreeList::pop) {
             return entry;
         }
     }
@@ -206,10 +211,7 @@ pub(super) unsafe fn free(entry: &Entry) {
         if entry.place() >= SLAB_ENTRIES {
             return free_alone(entry.address());
         }
-        let mut batch = BATCH.get();
-        batch.push(entry);
-        BATCH.set(batch);
-        if batch.len > LIMIT.get() {
+        if BATCH.with(|batch| batch.push(entry)) > LIMIT.get() {
             trim_batch();
         }
     }
@@ -228,10 +230,9 @@ fn trim_batch() {
 
 /// Returns entries to their slabs until the thread has only `keep`.
 fn give_back(keep: usize) {
-    let mut batch = BATCH.replace(FreeList::EMPTY);
     let mut locked = None;
-    while batch.len > keep
-        && let Some(entry) = batch.pop()
+    while BATCH.with(|batch| batch.len.get()) > keep
+        && let Some(entry) = BATCH.with(FreeList::pop)
     {
         // SAFETY: a slab starts with its entries, and one that is lent keeps it allocated (I10).
         unsafe {
@@ -247,5 +248,4 @@ fn give_back(keep: usize) {
                 .take_back(slab, entry);
         }
     }
-    BATCH.set(batch);
 }

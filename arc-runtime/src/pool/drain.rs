@@ -121,40 +121,55 @@ impl Stack {
         }
         if self.irregularities.get() != 0 {
             warnings::high_water(self);
+            self.tidy_irregularities();
         }
         let pool = self.resolve(token);
-        // SAFETY: `top` gives used slots, whose objects the stack owns. The pool stays open until its
-        // boundary is removed here, because it is marked as guarded first (I8).
+        // SAFETY: the pool stays open until its boundary is removed here, because it is marked as
+        // guarded first (I8).
         unsafe {
             if pool != Token::NO_POOL {
                 pool.slot().write(Slot::boundary(Self::read_boundary(pool).0, true));
             }
-            loop {
-                let innermost = self.innermost.get();
+            // After a panic the drain carries on where it was.
+            let mut is_buried = None;
+            while is_buried.is_none() {
+                panics.catch(|| is_buried = Some(self.drain_from_top(pool, inner)));
+            }
+            if is_buried == Some(true) && pool != Token::NO_POOL {
+                release_newest_first(self.dig_out(pool, inner), panics);
+            }
+        }
+    }
+
+    /// Pops slots down to the pool's boundary. Says whether it stopped at a pool that must stay.
+    #[inline(always)]
+    unsafe fn drain_from_top(&self, pool: Token, inner: Inner) -> bool {
+        loop {
+            self.flush_parked();
+            let innermost = self.innermost.get();
+            // SAFETY: `top` gives used slots, whose objects the stack owns (I8).
+            unsafe {
                 if innermost != pool && (inner == Inner::Leave || Self::read_boundary(innermost).1)
                 {
-                    if pool != Token::NO_POOL {
-                        release_newest_first(self.dig_out(pool, inner), panics);
-                    }
-                    return;
+                    return true;
                 }
-                let Some((page, top)) = self.top() else { return };
+                let Some((page, top)) = self.top() else { return false };
+                if let Some(object) = top.read().single_object() {
+                    page.remove(top);
+                    object.release(None);
+                    continue;
+                }
                 match top.read().content() {
-                    Content::Object { object, releases, .. } => {
-                        if releases == 1 {
-                            page.remove(top);
-                        } else {
-                            top.write(top.read().less_one());
-                        }
-                        panics.catch(|| object.release(None));
-                        self.flush_parked();
+                    Content::Object { object, .. } => {
+                        top.write(top.read().less_one());
+                        object.release(None);
                     }
                     Content::Hole => self.remove_hole(page, top),
                     Content::Boundary { enclosing, .. } => {
                         page.remove(top);
                         self.innermost.set(enclosing);
                         if innermost == pool {
-                            return;
+                            return false;
                         }
                     }
                 }

@@ -111,9 +111,17 @@ impl Slot {
         Some(Self(self.0.checked_add(REPEAT)? | REPEATED | entry.0 & PROTECTED))
     }
 
+    /// The object, if the slot stands for one release of it.
+    #[inline(always)]
+    pub(super) fn single_object(self) -> Option<RawObject> {
+        let address = NonZero::new(self.0 & !PROTECTED).filter(|word| word.get() & FLAGS == 0)?;
+        Some(RawObject::from_address(address))
+    }
+
     /// This object slot with one release fewer. It must stand for at least two.
     pub(super) fn less_one(self) -> Self {
-        Self(self.0 - REPEAT)
+        let word = self.0 - REPEAT;
+        Self(if word < REPEAT { word & !REPEATED } else { word })
     }
 }
 

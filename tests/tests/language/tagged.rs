@@ -35,7 +35,7 @@ fn a_tagged_value_works_wherever_an_object_does() {
 }
 
 fn texts() -> impl Strategy<Value = String> {
-    prop_oneof!["[ab]{6,11}", "[a-zA-Z0-9 _.]{0,11}", any::<String>(), "[\0a]{0,9}"]
+    prop_oneof!["[a ]{6,11}", "[a-zA-Z0-9 _.]{0,11}", any::<String>(), "[\0a]{0,9}"]
 }
 
 fn numbers() -> impl Strategy<Value = i64> {

@@ -1,11 +1,14 @@
 //! Times contenders in interleaved rounds, and prints ratios as Markdown.
 //!
-//! Each row has a process of its own, since rows would inherit each other's heap and bias.
+//! Each contender has a process of its own. Otherwise it would inherit another's bias, and pay for
+//! the work that the allocator put off while another ran.
 
-use std::process::Command;
+use std::io::{BufRead, BufReader, Lines, Write};
+use std::process::{Child, ChildStdout, Command, Stdio};
 use std::time::{Duration, Instant};
 
-const ROW_VARIABLE: &str = "ARC_BENCH_ROW";
+/// Makes this process a contender: its index, then its row.
+const CONTENDER: &str = "ARC_BENCH_CONTENDER";
 const MIN_ROUNDS: usize = 7;
 const TIME_PER_ROW: Duration = Duration::from_millis(700);
 
@@ -35,12 +38,18 @@ impl Row {
         Self { uses_median: true, ..self }
     }
 
-    fn measure(&self) -> String {
-        let contenders: Vec<_> =
-            self.peers.iter().map(|(_, round)| *round).chain([self.ours]).collect();
+    fn contenders(&self) -> Vec<Round> {
+        self.peers.iter().map(|(_, round)| *round).chain([self.ours]).collect()
+    }
+
+    fn measure(&self, id: &str) -> String {
+        let mut contenders: Vec<_> =
+            (0..=self.peers.len()).map(|index| Contender::start(index, id)).collect();
         let (mut samples, started) = (vec![Vec::new(); contenders.len()], Instant::now());
         while samples[0].len() < MIN_ROUNDS || started.elapsed() < TIME_PER_ROW {
-            samples.iter_mut().zip(&contenders).for_each(|(samples, round)| samples.push(round()));
+            for (samples, contender) in samples.iter_mut().zip(&mut contenders) {
+                samples.push(contender.round());
+            }
         }
         let pick = |mut samples: Vec<f64>| {
             samples.sort_by(f64::total_cmp);
@@ -67,31 +76,56 @@ fn figure(value: f64) -> String {
     format!("{value:.decimals$}")
 }
 
+/// A process that runs one round for each line that it is sent.
+struct Contender(Child, Lines<BufReader<ChildStdout>>);
+
+impl Contender {
+    fn start(index: usize, row: &str) -> Self {
+        let mut command = Command::new(std::env::current_exe().unwrap());
+        command
+            .env(CONTENDER, format!("{index} {row}"))
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped());
+        let mut child = command.spawn().unwrap();
+        let times = BufReader::new(child.stdout.take().unwrap()).lines();
+        Self(child, times)
+    }
+
+    fn round(&mut self) -> f64 {
+        writeln!(self.0.stdin.as_mut().unwrap()).unwrap();
+        self.1.next().expect("a contender failed").unwrap().parse().unwrap()
+    }
+}
+
+impl Drop for Contender {
+    fn drop(&mut self) {
+        // Waiting closes its input, which ends it.
+        let _ = self.0.wait();
+    }
+}
+
 pub(super) fn run(allocator: &str, sections: &[(&str, Vec<Row>)]) {
     let id = |section: &str, row: &Row| format!("{section}: {}", row.name);
-    if let Ok(wanted) = std::env::var(ROW_VARIABLE) {
-        for (section, rows) in sections {
-            rows.iter()
-                .filter(|row| id(section, row) == wanted)
-                .for_each(|row| println!("{}", row.measure()));
-        }
-        return;
+    if let Some((index, wanted)) = std::env::var(CONTENDER).unwrap_or_default().split_once(' ') {
+        let mut rows = sections
+            .iter()
+            .flat_map(|(section, rows)| rows.iter().map(move |row| (id(section, row), row)));
+        let (_, row) = rows.find(|(id, _)| id == wanted).expect("no such row");
+        let round = row.contenders()[index.parse::<usize>().unwrap()];
+        return std::io::stdin().lines().for_each(|_| println!("{}", round()));
     }
     let filter =
         std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
-    let program = std::env::current_exe().expect("the benchmark has a path");
     println!("\n## With {allocator}");
     for (section, rows) in sections {
-        let ids: Vec<_> =
-            rows.iter().map(|row| id(section, row)).filter(|id| id.contains(&filter)).collect();
-        if !ids.is_empty() {
+        let rows: Vec<_> = rows.iter().filter(|row| id(section, row).contains(&filter)).collect();
+        if !rows.is_empty() {
             println!(
                 "\n### {section}\n\n| Workload | Ours, ns | Peers, ns | Ratio | Target |\n|---|---|---|---|---|"
             );
         }
-        for id in ids {
-            let status = Command::new(&program).env(ROW_VARIABLE, &id).status();
-            assert!(status.is_ok_and(|status| status.success()), "`{id}` failed");
+        for row in rows {
+            println!("{}", row.measure(&id(section, row)));
         }
     }
 }

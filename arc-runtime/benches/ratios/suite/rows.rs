@@ -7,6 +7,7 @@ use arc_runtime::autoreleasepool;
 use super::harness::{Row, each, row};
 use super::peers::{self, arc, biased, rc, triomphe};
 
+#[expect(clippy::too_many_lines, reason = "it is a table")]
 pub(super) fn atomic() -> Vec<Row> {
     use super::ours::atomic as ours;
     vec![
