@@ -1,13 +1,14 @@
 //! The memory of weak entries: slabs that side tables own, lent to threads in batches.
 
+use std::alloc::Layout;
 use std::cell::Cell;
 use std::ptr::{self, NonNull};
 
 use super::bias::Domain;
 use super::entry::{Entry, NO_SLAB};
 use super::side_table::Key;
-use crate::platform::switches;
 use crate::platform::thread_exit::at_thread_exit;
+use crate::platform::{block_cache, switches};
 
 pub(super) const SLAB_ENTRIES: usize = 252;
 /// The most free entries that a thread keeps.
@@ -185,9 +186,12 @@ fn allocate_slowly() -> &'static Entry {
             return entry;
         }
     }
-    let entry = Box::into_raw(Box::new(Entry::new(0, 0, NO_SLAB, Domain::SHARED)));
-    // SAFETY: it was just allocated, and lives until `free` (I6).
-    unsafe { Entry::at(entry.expose_provenance()) }
+    // SAFETY: the memory is fresh, has an entry's layout, and lives until `free` (I6).
+    unsafe {
+        let entry = block_cache::allocate(Layout::new::<Entry>()).cast();
+        entry.write(Entry::new(0, 0, NO_SLAB, Domain::SHARED));
+        Entry::at(entry.expose_provenance().get())
+    }
 }
 
 /// Says whether this thread may keep free entries.
@@ -219,8 +223,11 @@ pub(super) unsafe fn free(entry: &Entry) {
 
 #[cold]
 unsafe fn free_alone(address: usize) {
-    // SAFETY: an entry with no slab is a box that `allocate_slowly` exposed (I10).
-    drop(unsafe { Box::from_raw(ptr::with_exposed_provenance_mut::<Entry>(address)) });
+    // SAFETY: an entry with no slab is a block that `allocate_slowly` exposed (I10).
+    unsafe {
+        let block = NonNull::new_unchecked(ptr::with_exposed_provenance_mut(address));
+        block_cache::free(block, Layout::new::<Entry>());
+    }
 }
 
 #[cold]
