@@ -1,11 +1,10 @@
 //! The lock of an atomic class's field, which is free of atomics while its domain is biased.
 
-use std::cell::UnsafeCell;
 use std::sync::atomic::Ordering::{Relaxed, Release};
 
 use super::access::{Access, Counting};
 use super::bias::{Domain, WideSection};
-use crate::platform::sync::{Backoff, Word};
+use crate::platform::sync::{Backoff, Guarded, Word};
 
 const LOCKED: usize = 1 << Domain::BITS;
 
@@ -13,7 +12,7 @@ const LOCKED: usize = 1 << Domain::BITS;
 pub struct FieldLock<V> {
     /// `LOCKED`, above the domain.
     state: Word,
-    value: UnsafeCell<V>,
+    value: Guarded<V>,
 }
 
 // SAFETY: the lock, or the owner's section, admits one thread at a time (I4, I9).
@@ -22,7 +21,7 @@ unsafe impl<V: Send> Sync for FieldLock<V> {}
 impl<V> FieldLock<V> {
     #[inline(always)]
     pub(crate) fn new(value: V, domain: Domain) -> Self {
-        Self { state: Word::new(domain.bits()), value: UnsafeCell::new(value) }
+        Self { state: Word::new(domain.bits()), value: Guarded::new(value) }
     }
 
     /// `work` must not panic or run user code.
@@ -39,7 +38,7 @@ impl<V> FieldLock<V> {
             }
         };
         // SAFETY: we hold the lock, and `work` cannot come back to this field (I9).
-        let result = work(unsafe { &mut *self.value.get() });
+        let result = work(unsafe { &mut *self.value.for_writing() });
         self.state.store(unlocked, Release);
         result
     }
@@ -53,6 +52,6 @@ impl<V> FieldLock<V> {
         let section = WideSection::enter(Domain::of(self.state.load(Relaxed)))?;
         // SAFETY: any other thread revokes before it locks, and so waits for the section (I4); this
         // thread does not hold the lock, since nothing under it reads a field (I9).
-        read(unsafe { &*self.value.get() }, &section)
+        read(unsafe { &*self.value.for_reading() }, &section)
     }
 }

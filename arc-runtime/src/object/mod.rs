@@ -16,6 +16,8 @@ pub(crate) mod header;
 #[cfg(feature = "diagnostics")]
 pub(crate) mod inspector;
 mod isa;
+#[cfg(arc_loom)]
+mod models;
 pub(crate) mod raw;
 mod side_table;
 pub(crate) mod tagged;

@@ -24,7 +24,7 @@ pub(super) const CONFINED: usize = 2;
 const WIDE_ENTRY: usize = 1;
 /// A popular entry costs a barrier when its object dies, so one is made only after the thread has
 /// spent about that long on entry locks.
-const LOCKED_LOADS_PER_PROMOTION: usize = limit(8192, 1);
+const LOCKED_LOADS_PER_PROMOTION: usize = limit(8192, 2);
 
 per_thread! {
     static LOCKED_LOADS: Cell<usize> = Cell::new(0);

@@ -2,23 +2,24 @@
 //!
 //! It costs one atomic update where `Mutex` costs two, and a fork handler can hold it with no guard.
 
-use std::cell::UnsafeCell;
 use std::ops::{Deref, DerefMut};
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use super::sync::{Backoff, Word};
+use super::sync::{Backoff, Guarded, Word, constructor};
 
 pub(crate) struct Lock<T> {
     held: Word,
-    value: UnsafeCell<T>,
+    value: Guarded<T>,
 }
 
 // SAFETY: only the holder of the lock reaches the value (I9).
 unsafe impl<T: Send> Sync for Lock<T> {}
 
 impl<T> Lock<T> {
-    pub(crate) const fn new(value: T) -> Self {
-        Self { held: Word::new(0), value: UnsafeCell::new(value) }
+    constructor! {
+        pub(crate) fn new(value: T) -> Self {
+            Self { held: Word::new(0), value: Guarded::new(value) }
+        }
     }
 
     #[inline]
@@ -49,7 +50,7 @@ impl<T> Deref for Guard<'_, T> {
     #[inline]
     fn deref(&self) -> &T {
         // SAFETY: the guard holds the lock (I9).
-        unsafe { &*self.0.value.get() }
+        unsafe { &*self.0.value.for_reading() }
     }
 }
 
@@ -57,7 +58,7 @@ impl<T> DerefMut for Guard<'_, T> {
     #[inline]
     fn deref_mut(&mut self) -> &mut T {
         // SAFETY: the guard holds the lock (I9).
-        unsafe { &mut *self.0.value.get() }
+        unsafe { &mut *self.0.value.for_writing() }
     }
 }
 

@@ -12,7 +12,10 @@ pub(crate) enum Barrier {
 
 pub(crate) use imp::{around_fork, barrier, has_barrier};
 
-#[cfg(all(target_os = "linux", not(miri)))]
+#[cfg(arc_loom)]
+use super::model::barrier as imp;
+
+#[cfg(all(target_os = "linux", not(miri), not(arc_loom)))]
 mod imp {
     use libc::{c_int, c_long, cpu_set_t};
 
@@ -75,7 +78,7 @@ mod imp {
 }
 
 /// With no barrier nothing is ever biased, and every count is a plain atomic.
-#[cfg(not(all(target_os = "linux", not(miri))))]
+#[cfg(all(any(not(target_os = "linux"), miri), not(arc_loom)))]
 mod imp {
     use super::Barrier;
 

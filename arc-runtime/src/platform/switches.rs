@@ -27,7 +27,8 @@ pub(crate) fn get() -> &'static Switches {
             missing_pools: read("ARC_DEBUG_MISSING_POOLS", &[OFF, ON, FATAL]),
             print_high_water: flag("ARC_PRINT_POOL_HIGHWATER"),
             disable_bias: flag("ARC_DISABLE_BIAS"),
-            disable_caches: flag("ARC_DISABLE_CACHES"),
+            // The model checker must see every free.
+            disable_caches: cfg!(arc_loom) || flag("ARC_DISABLE_CACHES"),
         })
     })
 }

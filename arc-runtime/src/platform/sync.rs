@@ -1,5 +1,6 @@
 //! The primitives that the counting protocol is written in. The model checker swaps this module.
 
+use std::cell::UnsafeCell;
 use std::sync::atomic::{AtomicUsize, Ordering, compiler_fence};
 use std::time::Duration;
 
@@ -34,7 +35,14 @@ macro_rules! repeat {
     };
 }
 
-pub(crate) use {global, per_thread, repeat};
+/// Declares a `const fn` that makes a [`Word`], which the model checker can do only as it runs.
+macro_rules! constructor {
+    ($visibility:vis fn $($rest:tt)*) => {
+        $visibility const fn $($rest)*
+    };
+}
+
+pub(crate) use {constructor, global, per_thread, repeat};
 
 /// A machine word that is atomic between threads and plain within one.
 #[repr(transparent)]
@@ -90,6 +98,27 @@ impl Word {
     pub(crate) unsafe fn set_plain(&self, value: usize) {
         // SAFETY: the caller rules out a race (I3).
         unsafe { *self.0.as_ptr() = value }
+    }
+}
+
+/// A value that a lock or a section guards. The model checker reports unordered uses of it.
+#[repr(transparent)]
+pub(crate) struct Guarded<T>(UnsafeCell<T>);
+
+impl<T> Guarded<T> {
+    #[inline(always)]
+    pub(crate) const fn new(value: T) -> Self {
+        Self(UnsafeCell::new(value))
+    }
+
+    #[inline(always)]
+    pub(crate) fn for_reading(&self) -> *const T {
+        self.0.get()
+    }
+
+    #[inline(always)]
+    pub(crate) fn for_writing(&self) -> *mut T {
+        self.0.get()
     }
 }
 

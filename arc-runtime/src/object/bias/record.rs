@@ -4,11 +4,11 @@ use std::cell::Cell;
 use std::ptr;
 
 use super::{IDLE, registry};
-use crate::platform::sync::{Word, global, limit, per_thread, repeat};
+use crate::platform::sync::{Word, constructor, global, limit, per_thread, repeat};
 use crate::platform::thread_exit::at_thread_exit;
 
 /// Classes are hashed to this many domains per thread.
-pub(super) const CLASS_BUCKETS: usize = limit(256, 1);
+pub(super) const CLASS_BUCKETS: usize = limit(256, 2);
 
 /// Never freed. A thread that ends leaves it, with its domains, to the next new thread.
 #[repr(C, align(128))]
@@ -28,14 +28,13 @@ pub(super) struct Bucket {
 }
 
 impl Record {
-    pub(super) const fn new() -> Self {
-        Self {
-            announcement: Word::new(IDLE),
-            in_use: Word::new(0),
-            buckets: repeat![
+    constructor! {
+        pub(super) fn new() -> Self {
+            let buckets = repeat![
                 Bucket { domain: Word::new(0), penalty: Word::new(0), domains_taken: Word::new(0) };
                 CLASS_BUCKETS
-            ],
+            ];
+            Self { announcement: Word::new(IDLE), in_use: Word::new(0), buckets }
         }
     }
 

@@ -1,0 +1,68 @@
+//! Stands in for the block cache. Freed memory is kept until the run ends, to catch uses of it.
+
+use std::alloc::{self, Layout};
+use std::cell::RefCell;
+use std::ptr::NonNull;
+
+use loom::cell::UnsafeCell;
+
+struct Block {
+    start: NonNull<u8>,
+    layout: Layout,
+    is_freed: bool,
+    /// Each use reads it and the free writes it, so loom reports a use not ordered before the free.
+    canary: UnsafeCell<()>,
+}
+
+impl Drop for Block {
+    fn drop(&mut self) {
+        // SAFETY: `allocate` made it with this layout, and its run has ended (I10).
+        unsafe { alloc::dealloc(self.start.as_ptr(), self.layout) }
+    }
+}
+
+thread_local!(static BLOCKS: RefCell<Vec<Block>> = const { RefCell::new(Vec::new()) });
+
+pub(super) fn reset() {
+    BLOCKS.take();
+}
+
+pub(crate) fn live_blocks() -> usize {
+    BLOCKS.with_borrow(|blocks| blocks.iter().filter(|block| !block.is_freed).count())
+}
+
+fn with_block_at(address: usize, work: impl FnOnce(&mut Block)) {
+    let holds =
+        |block: &&mut Block| address.wrapping_sub(block.start.addr().get()) < block.layout.size();
+    BLOCKS.with_borrow_mut(|blocks| blocks.iter_mut().find(holds).map(work));
+}
+
+/// Notes a use of memory, which must be ordered before its free.
+pub(super) fn note_use(address: usize) {
+    assert_not_freed(address);
+    with_block_at(address, |block| block.canary.with(|_| ()));
+}
+
+pub(super) fn assert_not_freed(address: usize) {
+    with_block_at(address, |block| assert!(!block.is_freed, "use after free"));
+}
+
+/// # Safety
+/// The layout is at least a word in size.
+pub(crate) unsafe fn allocate(layout: Layout) -> NonNull<u8> {
+    // SAFETY: the size is not zero, as the caller promises (I10).
+    let start = NonNull::new(unsafe { alloc::alloc(layout) }).expect("there is memory");
+    let block = Block { start, layout, is_freed: false, canary: UnsafeCell::new(()) };
+    BLOCKS.with_borrow_mut(|blocks| blocks.push(block));
+    start
+}
+
+/// # Safety
+/// None is needed; the signature is the block cache's.
+pub(crate) unsafe fn free(start: NonNull<u8>, layout: Layout) {
+    with_block_at(start.addr().get(), |block| {
+        assert_eq!((block.start, block.layout), (start, layout));
+        assert!(!std::mem::replace(&mut block.is_freed, true), "double free");
+        block.canary.with_mut(|_| ());
+    });
+}

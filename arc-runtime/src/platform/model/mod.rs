@@ -1,0 +1,61 @@
+//! The platform under `--cfg arc_loom`, on which loom runs the shipped code in every interleaving.
+//!
+//! The files beside this one stand in for the modules of `platform`. Between them they fail a run
+//! on a use after free, a double free, a leak, a late free, a data race, or a breach of I4.
+//!
+//! Loom runs the threads of a model on one system thread, so the bookkeeping here is in ordinary
+//! cells. Loom cannot see it, and it orders nothing.
+
+pub(super) mod barrier;
+pub(super) mod global;
+
+use std::cell::Cell;
+
+use super::os::Barrier;
+use super::{block_cache, thread_exit};
+
+const MAX_THREADS: usize = 4;
+
+thread_local! {
+    static THREADS_STARTED: Cell<usize> = const { Cell::new(0) };
+    static THREADS_AT_WORK: Cell<usize> = const { Cell::new(0) };
+}
+
+loom::thread_local!(static THREAD_INDEX: Cell<usize> = Cell::new(0));
+
+/// Runs the scenario in every interleaving with up to so many preemptions, on a system whose
+/// barrier gives this answer. The scenario's own thread never exits.
+pub(crate) fn explore(answer: Barrier, preemptions: usize, scenario: fn()) {
+    let mut builder = loom::model::Builder::new();
+    builder.preemption_bound.get_or_insert(preemptions);
+    builder.max_branches = 5000;
+    builder.check(move || {
+        THREADS_STARTED.set(1);
+        THREADS_AT_WORK.set(1);
+        barrier::reset(answer);
+        block_cache::reset();
+        global::reset();
+        scenario();
+        finish_work();
+    });
+}
+
+/// Starts a thread. It need not be joined.
+pub(crate) fn spawn<R: 'static>(work: impl FnOnce() -> R + 'static) -> loom::thread::JoinHandle<R> {
+    let index = THREADS_STARTED.replace(THREADS_STARTED.get() + 1);
+    THREADS_AT_WORK.set(THREADS_AT_WORK.get() + 1);
+    loom::thread::spawn(move || {
+        THREAD_INDEX.with(|own| own.set(index));
+        let result = work();
+        finish_work();
+        thread_exit::run_clean_ups();
+        result
+    })
+}
+
+/// Every handle has gone once the last thread's work returns, so all memory must have gone too.
+fn finish_work() {
+    if THREADS_AT_WORK.replace(THREADS_AT_WORK.get() - 1) == 1 {
+        assert_eq!(block_cache::live_blocks(), 0, "a leak, or a late free");
+    }
+}

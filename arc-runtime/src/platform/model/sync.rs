@@ -1,0 +1,212 @@
+//! Stands in for the primitives, and checks I4 from what it sees of them.
+//!
+//! A section opens at a light fence. The word stored just before is its announcement, and the next
+//! store to that word closes it. Any other store in between is a plain update.
+
+use std::cell::{Cell, UnsafeCell};
+use std::ptr;
+use std::sync::atomic::Ordering::{self, AcqRel, Acquire, Relaxed};
+
+use loom::sync::atomic::AtomicUsize;
+
+use super::block_cache;
+pub(crate) use super::model::global::{Global, Maker};
+
+pub(crate) const fn limit(_shipped: usize, modelled: usize) -> usize {
+    modelled
+}
+
+macro_rules! global {
+    ($(#[$attribute:meta])* static $name:ident: $type:ty = $value:expr;) => {
+        $(#[$attribute])*
+        static $name: $crate::platform::sync::Global<$type> =
+            $crate::platform::sync::Global(|| $value);
+        inventory::submit!($crate::platform::sync::Maker(|| $name.make()));
+    };
+}
+
+macro_rules! per_thread {
+    ($($declaration:tt)*) => {
+        loom::thread_local!($($declaration)*);
+    };
+}
+
+macro_rules! repeat {
+    ($value:expr; $length:expr) => {
+        std::array::from_fn::<_, $length, _>(|_| $value)
+    };
+}
+
+macro_rules! constructor {
+    ($function:item) => {
+        $function
+    };
+}
+
+pub(crate) use {constructor, global, per_thread, repeat};
+
+/// What one thread has just done.
+#[derive(Default)]
+struct Trail {
+    last_stored: Cell<usize>,
+    /// The address of the announcement, inside a section.
+    section: Cell<Option<usize>>,
+    /// The word that a wait would be for, and the value that it had.
+    last_read: Cell<Option<(*const Word, usize)>>,
+}
+
+loom::thread_local!(static TRAIL: Trail = Trail::default());
+
+pub(crate) fn assert_outside_section(action: &str) {
+    assert!(TRAIL.with(|trail| trail.section.get()).is_none(), "I4: {action} inside a section");
+}
+
+pub(crate) struct Word {
+    atomic: UnsafeCell<AtomicUsize>,
+    newest: Cell<usize>,
+    /// Plain updates write it and atomic ones read it, so loom reports a pair that is not ordered.
+    witness: loom::cell::UnsafeCell<()>,
+    was_updated_atomically: Cell<bool>,
+}
+
+// SAFETY: loom runs every thread of a model on one system thread.
+unsafe impl Sync for Word {}
+
+impl Word {
+    pub(crate) fn new(value: usize) -> Self {
+        Self {
+            atomic: UnsafeCell::new(AtomicUsize::new(value)),
+            newest: Cell::new(value),
+            witness: loom::cell::UnsafeCell::new(()),
+            was_updated_atomically: Cell::new(false),
+        }
+    }
+
+    fn address(&self) -> usize {
+        ptr::from_ref(self).addr()
+    }
+
+    fn access<R>(&self, operation: impl FnOnce(&AtomicUsize) -> R) -> R {
+        block_cache::note_use(self.address());
+        // SAFETY: only `set_plain` borrows it mutably, and no other thread runs meanwhile.
+        let result = operation(unsafe { &*self.atomic.get() });
+        // Loom lets other threads run at the start of the operation.
+        block_cache::assert_not_freed(self.address());
+        result
+    }
+
+    fn note_read(&self, value: usize) -> usize {
+        TRAIL.with(|trail| trail.last_read.set(Some((self, value))));
+        value
+    }
+
+    /// Comes before the update, whose own ordering must not be what satisfies I4.
+    fn note_atomic_update(&self) {
+        self.was_updated_atomically.set(true);
+        self.witness.with(|_| ());
+    }
+
+    pub(crate) fn load(&self, order: Ordering) -> usize {
+        self.note_read(self.access(|atomic| atomic.load(order)))
+    }
+
+    pub(crate) fn store(&self, value: usize, order: Ordering) {
+        let section = TRAIL.with(|trail| {
+            trail.last_stored.set(self.address());
+            trail.section.update(|section| section.filter(|&word| word != self.address()));
+            trail.section.get()
+        });
+        if section.is_some() {
+            assert!(!self.was_updated_atomically.get(), "I4: a plain update after an atomic one");
+            self.witness.with_mut(|_| ());
+        }
+        self.access(|atomic| atomic.store(value, order));
+        self.newest.set(value);
+    }
+
+    /// Takes a lock. A swap that finds it taken writes nothing here, because loom could place that
+    /// write after the holder's unlock, which no processor can.
+    pub(crate) fn swap(&self, value: usize, order: Ordering) -> usize {
+        assert_outside_section("a lock");
+        let old = self.access(|atomic| atomic.compare_exchange(0, value, order, Relaxed));
+        self.newest.set(value);
+        old.unwrap_or_else(|old| old)
+    }
+
+    pub(crate) fn fetch_add(&self, delta: usize, order: Ordering) -> usize {
+        self.note_atomic_update();
+        let old = self.access(|atomic| atomic.fetch_add(delta, order));
+        self.newest.set(old.wrapping_add(delta));
+        old
+    }
+
+    pub(crate) fn update(&self, change: impl Fn(usize) -> Option<usize>) -> Result<usize, usize> {
+        self.note_atomic_update();
+        let result = self.access(|atomic| atomic.fetch_update(AcqRel, Acquire, &change));
+        if let Some(new) = result.ok().and_then(change) {
+            self.newest.set(new);
+        }
+        result.map_err(|old| self.note_read(old))
+    }
+
+    /// # Safety
+    /// None is needed: loom reports a race.
+    pub(crate) unsafe fn get_plain(&self) -> usize {
+        // SAFETY: as above.
+        self.access(|atomic| unsafe { atomic.unsync_load() })
+    }
+
+    /// # Safety
+    /// None is needed: loom reports a race.
+    pub(crate) unsafe fn set_plain(&self, value: usize) {
+        block_cache::note_use(self.address());
+        // SAFETY: another borrow would be a thread in mid-operation, which is that race.
+        unsafe { &mut *self.atomic.get() }.with_mut(|word| *word = value);
+        self.newest.set(value);
+    }
+}
+
+pub(crate) struct Guarded<T>(loom::cell::UnsafeCell<T>);
+
+impl<T> Guarded<T> {
+    pub(crate) fn new(value: T) -> Self {
+        Self(loom::cell::UnsafeCell::new(value))
+    }
+
+    pub(crate) fn for_reading(&self) -> *const T {
+        self.0.with(|value| value)
+    }
+
+    pub(crate) fn for_writing(&self) -> *mut T {
+        self.0.with_mut(|value| value)
+    }
+}
+
+pub(crate) fn light_fence() {
+    assert_outside_section("a section");
+    TRAIL.with(|trail| trail.section.set(Some(trail.last_stored.get())));
+    super::model::barrier::light_half();
+}
+
+/// Counts the turns that the thread was given while it still had to wait.
+#[derive(Default)]
+pub(crate) struct Backoff(usize);
+
+impl Backoff {
+    /// Returns only when looking again can help, so that a spin adds few interleavings.
+    pub(crate) fn wait(&mut self) {
+        assert_outside_section("a wait");
+        let (word, seen) =
+            TRAIL.with(|trail| trail.last_read.get()).expect("a wait follows a read");
+        loom::thread::yield_now();
+        // SAFETY: the model's memory stays until the run ends.
+        while unsafe { &*word }.newest.get() == seen {
+            self.0 += 1;
+            if self.0 == 2 {
+                // Two waiters could yield to each other for ever. Finish this run in one way only.
+                loom::skip_branch();
+            }
+            loom::thread::yield_now();
+        }
+    }
+}
