@@ -1,0 +1,55 @@
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use crate::*;
+
+static KEY: AssociationKey<Leaf> = AssociationKey::strong();
+
+fn in_fork(work: impl FnOnce()) {
+    const SECONDS_BEFORE_IT_IS_A_HANG: u32 = 60;
+    let mut status = 0;
+    // SAFETY: the child never returns, and `status` outlives the call that writes it.
+    unsafe {
+        let child = libc::fork();
+        if child == 0 {
+            libc::alarm(SECONDS_BEFORE_IT_IS_A_HANG);
+            libc::_exit(catch_unwind(AssertUnwindSafe(work)).is_err().into());
+        }
+        assert_eq!(libc::waitpid(child, &raw mut status, 0), child);
+    }
+    assert_eq!(status, 0, "the child failed or hung");
+}
+
+/// Takes an association lock, a side table's lock and the bias registry's.
+fn take_locks(spilled: &Strong<Leaf>) {
+    spilled.set_associated(&KEY, new!(Leaf { value: 1 }));
+    assert_eq!(spilled.associated(&KEY).unwrap().value, 1);
+    assert!(debug::side_table_count(spilled) > 0);
+    assert!(bias::statistics().thread_records < 10);
+}
+
+#[test]
+fn a_child_can_take_the_locks_that_other_threads_held() {
+    alone(|| {
+        let handles = vec![new!(Leaf { value: 0 }); 200_000];
+        let fork = || (0..scaled(40)).for_each(|_| in_fork(|| take_locks(&handles[0])));
+        race_repeatedly(fork, || take_locks(&handles[0]));
+    });
+}
+
+#[test]
+fn a_child_does_not_wait_for_an_owner_that_was_counting() {
+    alone(|| {
+        let node = new_node(&Journal::new());
+        let revoke = |node: &Node| {
+            count_on_two_threads(node);
+            // Bias goes on working among the child's own threads.
+            let before = bias::statistics().barriers;
+            count_on_two_threads(&new_node(&Journal::new()));
+            assert_eq!((before, bias::statistics().barriers), (0, bias::is_enabled().into()));
+        };
+        // The handle is read before the fork: the child's new threads reuse the stack it is on.
+        let fork = |node: &Node| (0..scaled(40)).for_each(|_| in_fork(|| revoke(node)));
+        race_repeatedly(|| fork(&node), || drop(node.clone()));
+        assert_eq!((debug::retain_count(&node), bias::statistics().barriers), (1, 0));
+    });
+}

@@ -1,0 +1,3 @@
+mod fork;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+mod sandbox;
