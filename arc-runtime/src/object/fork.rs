@@ -1,4 +1,7 @@
-//! Keeps the runtime's locks usable in the child of a fork.
+//! Keeps the side tables and the bias registry usable in the child of a fork.
+//!
+//! The lock of one field or weak entry cannot be found from here. Like a `Mutex`, it stays locked
+//! in the child if another thread held it at the fork.
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
