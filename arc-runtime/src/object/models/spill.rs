@@ -57,6 +57,12 @@ models! {
         spawn(move || use_up(theirs));
     }
 
+    /// One thread subtracts while part is still spilled, and the other refills and frees.
+    fn a_spilled_release_races_the_refill_and_the_free(preemptions = 2) {
+        let handles = about_to_refill();
+        share(&handles[0], use_up);
+    }
+
     fn the_owners_refill_races_the_free(preemptions = 2) {
         let mut handles = about_to_refill();
         let ours = handles.pop().unwrap();
