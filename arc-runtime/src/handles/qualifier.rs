@@ -154,7 +154,7 @@ impl<T: ?Sized + Object> Qualifier for WeakRef<T> {
         // SAFETY: the field holds the word (I6), and the new handle takes the retain (I2).
         unsafe {
             let retained = weak.load_within(section)?;
-            Some(Unsettled::new(self.0.typed(retained.object()), Some(retained)))
+            Some(Unsettled::new(Some(self.0.typed(retained.object())), Some(retained)))
         }
     }
 }

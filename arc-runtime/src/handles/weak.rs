@@ -51,7 +51,7 @@ impl<T: ?Sized + Object> Weak<T> {
     #[must_use]
     pub fn load(&self) -> Option<Strong<T>> {
         // SAFETY: the handle holds its word (I6), on a thread that may count it (I3).
-        unsafe { self.typed(self.raw()?.load()?) }
+        unsafe { Some(self.typed(RawWeak::load(self.raw())?)) }
     }
 
     /// Has the object gone? With other threads about, `false` may be out of date at once.
@@ -83,9 +83,10 @@ impl<T: ?Sized + Object> Weak<T> {
     /// # Safety
     /// The caller gives up a reference that it loaded through this handle.
     #[inline(always)]
-    pub(super) unsafe fn typed(&self, object: RawObject) -> Option<Strong<T>> {
-        // SAFETY: this is the pointer that the handle was made from (I6), now retained (I2).
-        self.0.map(|pointer| unsafe { Strong::from_non_null(pointer.with_addr(object.address())) })
+    pub(super) unsafe fn typed(&self, object: RawObject) -> Strong<T> {
+        // SAFETY: a handle that loads is not nil, and this is the pointer that it was made from (I6),
+        // now retained (I2).
+        unsafe { Strong::from_non_null(self.0.unwrap_unchecked().with_addr(object.address())) }
     }
 }
 
@@ -117,10 +118,8 @@ impl<T: ?Sized + Object> Clone for Weak<T> {
     #[inline(always)]
     fn clone(&self) -> Self {
         let pointer = self.0;
-        if let Some(weak) = self.raw() {
-            // SAFETY: the handle holds its word (I6), on a thread that may count it (I3).
-            unsafe { weak.copy() }
-        }
+        // SAFETY: the handle holds its word (I6), on a thread that may count it (I3).
+        unsafe { RawWeak::copy(self.raw()) };
         Self(pointer)
     }
 }
@@ -128,10 +127,8 @@ impl<T: ?Sized + Object> Clone for Weak<T> {
 impl<T: ?Sized + Object> Drop for Weak<T> {
     #[inline(always)]
     fn drop(&mut self) {
-        if let Some(weak) = self.raw() {
-            // SAFETY: the handle gives up its word (I6), on a thread that may count it (I3).
-            unsafe { weak.destroy() }
-        }
+        // SAFETY: the handle gives up its word (I6), on a thread that may count it (I3).
+        unsafe { RawWeak::destroy(self.raw()) }
     }
 }
 

@@ -50,9 +50,7 @@ pub unsafe extern "C" fn objc_storeWeak(
     // SAFETY: the variable takes the new reference, and gives up the old one (I6).
     unsafe {
         let (weak, stored) = refer_to(object);
-        if let Some(old) = at(variable).replace(weak) {
-            old.destroy();
-        }
+        RawWeak::destroy(at(variable).replace(weak));
         stored
     }
 }
@@ -90,8 +88,6 @@ pub unsafe extern "C" fn objc_moveWeak(destination: *mut *mut c_void, source: *m
 pub unsafe extern "C" fn objc_destroyWeak(variable: *mut *mut c_void) {
     // SAFETY: the variable gives up its reference (I6).
     unsafe {
-        if let Some(weak) = at(variable).take_unshared() {
-            weak.destroy();
-        }
+        RawWeak::destroy(at(variable).take_unshared());
     }
 }

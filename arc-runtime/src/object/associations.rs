@@ -87,7 +87,7 @@ impl Drop for Reference {
         unsafe {
             match *self {
                 Self::Strong(object) => object.release(None),
-                Self::Weak(weak) => weak.destroy(),
+                Self::Weak(weak) => RawWeak::destroy(Some(weak)),
             }
         }
     }
@@ -104,7 +104,7 @@ impl Reference {
                     object.retain(None);
                     Some(object)
                 }
-                Self::Weak(weak) => weak.load(),
+                Self::Weak(weak) => RawWeak::load(Some(weak)),
             }
         }
     }

@@ -14,12 +14,13 @@ use super::header::Header;
 use super::isa::{DEALLOCATING, ONE, WEAKLY_REFERENCED};
 use super::raw::RawObject;
 use super::side_table::Key;
-use super::tagged;
+use super::tagged::{self, Tag};
 use crate::platform::report::fatal;
 use crate::platform::sync::{Backoff, limit, per_thread};
 
-/// Marks a word whose entry is of a confined object.
-pub(super) const CONFINED: usize = 2;
+/// Marks a word whose entry is of a confined object. No tag has this bit, so one test finds it.
+pub(super) const CONFINED: usize = 8;
+const _: () = assert!(CONFINED < align_of::<Entry>() && (Tag::Number as usize) << 1 < CONFINED);
 /// Stands in a header for an entry that only the side table can name.
 const WIDE_ENTRY: usize = 1;
 /// A popular entry costs a barrier when its object dies, so one is made only after the thread has
@@ -54,7 +55,8 @@ impl RawWeak {
                     retain_entry(entry, counting);
                     entry
                 }
-                None => attach_entry(header, counting)?,
+                None if counting == Counting::Confined => attach_entry::<false>(header)?,
+                None => attach_entry::<true>(header)?,
             };
             Self::naming(entry, counting)
         }
@@ -81,16 +83,23 @@ impl RawWeak {
             .map(Self)
     }
 
-    /// Calls `with` on the entry, once the way it is counted is known, or gives `if_tagged`.
+    /// Calls `with` on the entry, once the way it is counted is known. Nil and tagged values have
+    /// none, and give `otherwise`.
     #[inline(always)]
-    unsafe fn dispatch<R>(self, if_tagged: R, with: impl Fn(&'static Entry, Counting) -> R) -> R {
-        let word = self.0.get();
+    unsafe fn dispatch<R>(
+        this: Option<Self>,
+        otherwise: R,
+        with: impl Fn(&'static Entry, Counting) -> R,
+    ) -> R {
+        let word = this.map_or(0, |weak| weak.0.get());
         // SAFETY: the caller's reference keeps the entry allocated (I6).
         unsafe {
-            match word & (CONFINED | tagged::MARKER) {
-                CONFINED => with(Entry::at(word - CONFINED), Counting::Confined),
-                0 => with(Entry::at(word), Counting::Atomic),
-                _ => if_tagged,
+            if word & CONFINED != 0 {
+                with(Entry::at(word - CONFINED), Counting::Confined)
+            } else if word & tagged::MARKER == 0 && word != 0 {
+                with(Entry::at(word), Counting::Atomic)
+            } else {
+                otherwise
             }
         }
     }
@@ -100,11 +109,12 @@ impl RawWeak {
     /// # Safety
     /// See the type.
     #[inline(always)]
-    pub(crate) unsafe fn load(self) -> Option<RawObject> {
+    pub(crate) unsafe fn load(this: Option<Self>) -> Option<RawObject> {
         // SAFETY: passed on from the caller (I3, I6).
         unsafe {
-            self.dispatch(
-                Some(RawObject::from_address(self.0)),
+            Self::dispatch(
+                this,
+                this.map(|tagged| RawObject::from_address(tagged.0)),
                 #[inline(always)]
                 |entry, counting| {
                     let object = retain_through(entry, counting)?.settle();
@@ -139,7 +149,7 @@ impl RawWeak {
     #[inline]
     pub(crate) unsafe fn is_cleared(self) -> bool {
         // SAFETY: passed on from the caller (I6).
-        unsafe { self.dispatch(false, |entry, _| entry.object.load(Relaxed) == 0) }
+        unsafe { Self::dispatch(Some(self), false, |entry, _| entry.object.load(Relaxed) == 0) }
     }
 
     /// Makes the word good for one more [`Self::destroy`].
@@ -147,10 +157,11 @@ impl RawWeak {
     /// # Safety
     /// See the type.
     #[inline(always)]
-    pub(crate) unsafe fn copy(self) {
+    pub(crate) unsafe fn copy(this: Option<Self>) {
         // SAFETY: passed on from the caller (I3, I6).
         unsafe {
-            self.dispatch(
+            Self::dispatch(
+                this,
                 (),
                 #[inline(always)]
                 |entry, counting| retain_entry(entry, counting),
@@ -161,10 +172,11 @@ impl RawWeak {
     /// # Safety
     /// See the type; the reference is not used again.
     #[inline(always)]
-    pub(crate) unsafe fn destroy(self) {
+    pub(crate) unsafe fn destroy(this: Option<Self>) {
         // SAFETY: passed on from the caller (I3, I6).
         unsafe {
-            self.dispatch(
+            Self::dispatch(
+                this,
                 (),
                 #[inline(always)]
                 |entry, counting| release_entry(entry, counting),
@@ -197,13 +209,14 @@ unsafe fn entry_of(header: &Header, counting: Counting) -> Option<&'static Entry
 }
 
 /// Gives the object its entry and the caller a reference to it, unless the object is dying.
-#[inline]
-unsafe fn attach_entry(header: &Header, counting: Counting) -> Option<&'static Entry> {
+#[inline(never)]
+unsafe fn attach_entry<const IS_ATOMIC: bool>(header: &Header) -> Option<&'static Entry> {
+    let counting = if IS_ATOMIC { Counting::Atomic } else { Counting::Confined };
     if header.snapshot().has(DEALLOCATING) {
         return None;
     }
     let entry = entry_slab::allocate(header.address(), header.domain());
-    let publish = |name: usize| {
+    let publish = move |name: usize| {
         // SAFETY: passed on from the caller (I3).
         let access = unsafe { header.access(counting) };
         let change = |word| (word >> Domain::BITS == 0).then_some(word | name << Domain::BITS);
@@ -216,7 +229,7 @@ unsafe fn attach_entry(header: &Header, counting: Counting) -> Option<&'static E
     if if fits_header {
         publish(entry.address())
     } else {
-        attach_wide_entry(header, entry, &publish)
+        attach_wide_entry(header, entry, publish)
     } {
         return Some(entry);
     }
@@ -228,7 +241,7 @@ unsafe fn attach_entry(header: &Header, counting: Counting) -> Option<&'static E
 }
 
 #[cold]
-fn attach_wide_entry(header: &Header, entry: &Entry, publish: &dyn Fn(usize) -> bool) -> bool {
+fn attach_wide_entry(header: &Header, entry: &Entry, publish: impl Fn(usize) -> bool) -> bool {
     let key = Key::new(header.address());
     let mut table = key.lock_table();
     publish(WIDE_ENTRY) && table.wide_weak_entries.insert(key, entry.address()).is_none()
@@ -318,7 +331,7 @@ fn retain_through_shared(entry: &Entry) -> Option<Retained<'static>> {
 ///
 /// # Safety
 /// The caller made the object's last release, and has run no other code since.
-#[inline]
+#[inline(always)]
 pub(super) unsafe fn clear(header: &Header, counting: Counting) {
     // SAFETY: the object still holds its entry (I6); once that is cleared, the header is ours (I2).
     unsafe {
@@ -346,7 +359,6 @@ pub(super) unsafe fn clear(header: &Header, counting: Counting) {
             forget_wide_entry(header);
         }
         header.extension.set_plain(Domain::of(extension).bits());
-        header.isa.set_plain(header.isa.get_plain() & !WEAKLY_REFERENCED);
         events::weak_zeroed(RawObject::from_header(header), weak_references);
     }
 }

@@ -69,7 +69,7 @@ impl WeakVariable {
     #[inline]
     pub(crate) unsafe fn load(&self) -> Option<RawObject> {
         // SAFETY: `read` keeps the reference held (I6).
-        unsafe { self.read(|weak| weak.load()) }
+        unsafe { self.read(|weak| RawWeak::load(Some(weak))) }
     }
 
     /// Another reference to the same entry.
@@ -79,7 +79,12 @@ impl WeakVariable {
     #[inline]
     pub(crate) unsafe fn copy(&self) -> Option<RawWeak> {
         // SAFETY: `read` keeps the reference held (I6).
-        unsafe { self.read(|weak| Some(weak).inspect(|weak| weak.copy())) }
+        unsafe {
+            self.read(|weak| {
+                RawWeak::copy(Some(weak));
+                Some(weak)
+            })
+        }
     }
 
     /// Lends the reference to `reader`, which must run no user code.

@@ -2,6 +2,7 @@
 
 #[cfg_attr(arc_loom, path = "model/heap.rs")]
 pub(crate) mod block_cache;
+pub(crate) mod late_exit;
 pub(crate) mod lock;
 #[cfg(arc_loom)]
 pub(crate) mod model;

@@ -10,9 +10,9 @@ use super::slot::{Content, Slot, Token};
 use super::warnings;
 use crate::object::events::{self, Event};
 use crate::object::raw::RawObject;
+use crate::platform::late_exit::at_thread_exit_again;
 use crate::platform::report::fatal;
 use crate::platform::switches;
-use crate::platform::thread_exit::at_thread_exit;
 
 /// Where an autorelease was asked for; `None` for code that is not Rust.
 pub(crate) type CallSite = Option<&'static Location<'static>>;
@@ -264,10 +264,7 @@ impl Stack {
         /// A thread-local destructor runs once, and a later one of the user's may autorelease again.
         #[cold]
         fn register() -> bool {
-            macro_rules! first_unused {
-                ($($round:tt)*) => { $({ let _ = $round; at_thread_exit!(|| current().finish_thread()) })||* };
-            }
-            first_unused!(1 2 3 4 5 6 7 8)
+            at_thread_exit_again!(|| current().finish_thread())
         }
         if !self.will_drain_at_exit.get() {
             self.will_drain_at_exit.set(register());

@@ -6,7 +6,7 @@ use std::mem::ManuallyDrop;
 use std::rc::Rc;
 
 use super::state::State;
-use crate::platform::thread_exit::at_thread_exit;
+use crate::platform::late_exit::at_thread_exit_again;
 
 thread_local! {
     /// It has no destructor, so that it stays usable while the thread exits. `end` empties it.
@@ -27,8 +27,7 @@ fn make() -> io::Result<Rc<State>> {
     let state = Rc::new(State::new()?);
     // A hook fires once, and a later thread-local destructor may ask for a loop again. When the
     // hooks have run out, the loop is the caller's alone and ends with its last `RunLoop`.
-    if at_thread_exit!(end) || at_thread_exit!(end) || at_thread_exit!(end) || at_thread_exit!(end)
-    {
+    if at_thread_exit_again!(end) {
         CURRENT.with(|current| current.replace(Some(Rc::clone(&state))));
     }
     Ok(state)

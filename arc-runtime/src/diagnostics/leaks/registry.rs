@@ -71,10 +71,8 @@ fn lock() -> MutexGuard<'static, Registry> {
 
 impl Drop for Record {
     fn drop(&mut self) {
-        if let Some(weak) = self.weak {
-            // SAFETY: the reference is ours (I6), and any thread may give up an atomic one (I3).
-            unsafe { weak.destroy() }
-        }
+        // SAFETY: the reference is ours (I6), and any thread may give up an atomic one (I3).
+        unsafe { RawWeak::destroy(self.weak) }
     }
 }
 
@@ -232,8 +230,8 @@ impl Record {
         // SAFETY: the record holds its weak reference (I6). A confined object of this thread is
         // allocated while it has a record, and alive unless it is dying (I2, I3).
         unsafe {
-            if let Some(weak) = self.weak {
-                return Some(Access::Retained(Pinned::adopt(weak.load()?)));
+            if self.weak.is_some() {
+                return Some(Access::Retained(Pinned::adopt(RawWeak::load(self.weak)?)));
             }
             let object = RawObject::from_address(NonZero::new(address)?);
             object.header().filter(|header| !header.is_dying())?;
