@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::{self, Relaxed, Release};
 
-use super::bias::{self, Domain, Section};
+use super::bias::{self, Section};
 use crate::platform::sync::Word;
 
 /// How an object is counted.
@@ -43,9 +43,7 @@ impl Access {
     pub(super) unsafe fn to(counting: Counting, stamped: &Word) -> Self {
         match counting {
             Counting::Confined => Self::Confined,
-            Counting::Atomic => {
-                bias::enter(Domain::of(stamped.load(Relaxed))).map_or(Self::Shared, Self::Owned)
-            }
+            Counting::Atomic => bias::enter(stamped).map_or(Self::Shared, Self::Owned),
         }
     }
 

@@ -92,19 +92,42 @@ pub(super) unsafe fn release(header: &Header, counting: Counting) -> bool {
         }
         let isa = Isa(header.isa.load(Acquire));
         if isa.is_unique() {
-            return true;
+            true
+        } else if isa.has(SPILLED) {
+            release_spilled(header)
+        } else {
+            subtract(header)
         }
-        // Refill first: after the subtraction another thread may free the object (I5).
-        if isa.has(SPILLED) && isa.inline_count() <= REFILL_AT {
+    }
+}
+
+#[cold]
+#[inline(never)]
+unsafe fn release_spilled(header: &Header) -> bool {
+    // SAFETY: it refills first, since after the subtraction another thread may free the object (I5).
+    unsafe {
+        if header.snapshot().inline_count() <= REFILL_AT {
             refill(header);
         }
-        let before = Isa(header.access(counting).add(&header.isa, ONE.wrapping_neg(), Release));
-        if !before.inline_count_is_one() {
-            return false;
-        }
-        if before.has(SPILLED) {
-            fatal("too many threads released one object at the same instant");
-        }
+        subtract(header)
+    }
+}
+
+#[inline(always)]
+unsafe fn subtract(header: &Header) -> bool {
+    #[cold]
+    fn exhausted() -> ! {
+        fatal("too many threads released one object at the same instant")
+    }
+    // SAFETY: the object is atomic, so any thread may count it (I3).
+    let access = unsafe { header.access(Counting::Atomic) };
+    let before = Isa(access.add(&header.isa, ONE.wrapping_neg(), Release));
+    drop(access);
+    if !before.inline_count_is_one() {
+        return false;
+    }
+    if before.has(SPILLED) {
+        exhausted();
     }
     // A load rather than a fence, which ThreadSanitizer does not understand.
     header.isa.load(Acquire);

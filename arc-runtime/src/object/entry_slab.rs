@@ -8,7 +8,7 @@ use super::bias::Domain;
 use super::entry::{Entry, NO_SLAB};
 use super::side_table::Key;
 use crate::platform::thread_exit::at_thread_exit;
-use crate::platform::{block_cache, switches};
+use crate::platform::{block_cache, os, switches};
 
 pub(super) const SLAB_ENTRIES: usize = 252;
 /// The most free entries that a thread keeps.
@@ -67,8 +67,7 @@ struct Slab {
     next: Cell<Link>,
 }
 
-/// One side table's slabs. The lists are intrusive because allocating in the middle of a large
-/// teardown makes glibc merge its free lists, which is slow.
+/// One side table's slabs.
 pub(super) struct Slabs {
     with_room: Link,
     /// Listed only so that a leak checker can reach them.
@@ -232,6 +231,7 @@ unsafe fn free_alone(address: usize) {
 
 #[cold]
 fn trim_batch() {
+    os::merge_freed_blocks();
     give_back(if open_batch() { BATCH_LIMIT - SLAB_ENTRIES } else { 0 });
 }
 

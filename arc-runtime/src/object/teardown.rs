@@ -38,26 +38,42 @@ per_thread! {
 /// # Safety
 /// The caller made the last release of this `T`, and has run no other code since.
 pub(super) unsafe fn deallocate<T: Instance>(header: &Header) {
-    let runs_no_code = !T::HAS_HOOK && !T::NEEDS_DROP;
+    /// Apart, so that the usual path saves no registers.
+    #[inline(never)]
+    unsafe fn weakly_referenced<T: Instance>(header: &Header) {
+        // SAFETY: as below (I6).
+        unsafe {
+            weak::clear(header, T::COUNTING);
+            deallocate_unreachable::<T>(header);
+        }
+    }
     // SAFETY: no reference is left (I2), and none can be made once weak ones are cleared (I6).
     unsafe {
-        if runs_no_code && !header.snapshot().has(WEAKLY_REFERENCED | HAS_ASSOCIATIONS) {
-            events::object(Event::Dealloc, RawObject::from_header(header));
-            return free(header, header.allocation::<T>().as_ref().layout());
+        if header.snapshot().has(WEAKLY_REFERENCED) {
+            weakly_referenced::<T>(header);
+        } else {
+            deallocate_unreachable::<T>(header);
         }
-        deallocate_fully::<T>(header);
     }
 }
 
-/// Apart, so that the fast path saves no registers.
-#[inline(never)]
-unsafe fn deallocate_fully<T: Instance>(header: &Header) {
-    let mut panics = Panics::default();
-    // SAFETY: as in `deallocate` (I2, I6).
+#[inline(always)]
+unsafe fn deallocate_unreachable<T: Instance>(header: &Header) {
+    // SAFETY: the caller has the object to itself (I2).
     unsafe {
-        if header.snapshot().has(WEAKLY_REFERENCED) {
-            weak::clear(header, T::COUNTING);
+        if T::HAS_HOOK || T::NEEDS_DROP || header.snapshot().has(HAS_ASSOCIATIONS) {
+            return deallocate_with_user_code::<T>(header);
         }
+        events::object(Event::Dealloc, RawObject::from_header(header));
+        free(header, header.allocation::<T>().as_ref().layout());
+    }
+}
+
+#[inline(never)]
+unsafe fn deallocate_with_user_code<T: Instance>(header: &Header) {
+    let mut panics = Panics::default();
+    // SAFETY: the caller has the object to itself (I2).
+    unsafe {
         let depth = BACKLOG.with(|backlog| backlog.depth.get());
         if depth < MAX_DEPTH {
             BACKLOG.with(|backlog| backlog.depth.set(depth + 1));

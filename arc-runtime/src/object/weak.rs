@@ -302,7 +302,7 @@ unsafe fn retain_through(entry: &Entry, counting: Counting) -> Option<Retained<'
     }
 }
 
-#[inline(never)]
+#[inline(always)]
 fn retain_through_shared(entry: &Entry) -> Option<Retained<'static>> {
     if entry.object.load(Relaxed) & POPULAR != 0
         && let Some(_section) = bias::announce_read(entry.address())
@@ -310,6 +310,11 @@ fn retain_through_shared(entry: &Entry) -> Option<Retained<'static>> {
         // SAFETY: `clear` waits out announced reads of a popular entry (I6).
         return count::try_retain_shared(unsafe { target(entry.object.load(Acquire)) }?);
     }
+    retain_under_entry_lock(entry)
+}
+
+#[inline(never)]
+fn retain_under_entry_lock(entry: &Entry) -> Option<Retained<'static>> {
     let mut backoff = Backoff::default();
     let word = loop {
         match entry.object.update(|word| (word != 0 && word & LOCKED == 0).then_some(word | LOCKED))

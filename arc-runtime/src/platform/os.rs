@@ -1,4 +1,12 @@
-//! All operating-system code: the process-wide barrier and fork handlers.
+//! All operating-system code: the process-wide barrier, fork handlers and a hint to glibc.
+
+/// Called now and then in a large teardown. glibc merges small freed blocks only at the next large
+/// request, which is far cheaper now than once they have left the processor's cache.
+pub(crate) fn merge_freed_blocks() {
+    if cfg!(all(target_os = "linux", target_env = "gnu")) {
+        drop(std::hint::black_box(Vec::<u8>::with_capacity(2048)));
+    }
+}
 
 /// How a barrier went.
 #[derive(Clone, Copy, PartialEq)]

@@ -56,8 +56,8 @@ impl Stack {
             self.innermost.set(Token::NO_POOL);
             return true;
         };
-        let top = page.next().wrapping_sub(1);
-        if top.addr() != token.0 || page.child().is_some() && !page.keeps_spare() {
+        let top = token.slot();
+        if top.wrapping_add(1) != page.next() || page.child().is_some() && !page.keeps_spare() {
             return false;
         }
         // SAFETY: the top slot is the pool's boundary (I8).

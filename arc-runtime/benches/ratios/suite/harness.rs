@@ -9,8 +9,10 @@ use std::time::{Duration, Instant};
 
 /// Makes this process a contender: its index, then its row.
 const CONTENDER: &str = "ARC_BENCH_CONTENDER";
-const MIN_ROUNDS: usize = 7;
-const TIME_PER_ROW: Duration = Duration::from_millis(700);
+/// Where the stack and the heap happen to lie can double a small time, so each gets several tries.
+const PROCESSES: usize = 4;
+const MIN_ROUNDS: usize = 3;
+const TIME_PER_PROCESS: Duration = Duration::from_millis(150);
 
 /// One round, in nanoseconds for each operation.
 pub(super) type Round = fn() -> f64;
@@ -43,12 +45,17 @@ impl Row {
     }
 
     fn measure(&self, id: &str) -> String {
-        let mut contenders: Vec<_> =
-            (0..=self.peers.len()).map(|index| Contender::start(index, id)).collect();
-        let (mut samples, started) = (vec![Vec::new(); contenders.len()], Instant::now());
-        while samples[0].len() < MIN_ROUNDS || started.elapsed() < TIME_PER_ROW {
-            for (samples, contender) in samples.iter_mut().zip(&mut contenders) {
-                samples.push(contender.round());
+        let mut samples = vec![Vec::new(); self.peers.len() + 1];
+        for _ in 0..PROCESSES {
+            let mut contenders: Vec<_> =
+                (0..samples.len()).map(|index| Contender::start(index, id)).collect();
+            let (mut rounds, started) = (0, Instant::now());
+            while rounds < MIN_ROUNDS || started.elapsed() < TIME_PER_PROCESS {
+                for (samples, contender) in samples.iter_mut().zip(&mut contenders) {
+                    // The first round has a fresh heap, and leaves work for the next to pay for.
+                    samples.extend(Some(contender.round()).filter(|_| rounds > 0));
+                }
+                rounds += 1;
             }
         }
         let pick = |mut samples: Vec<f64>| {
@@ -138,7 +145,7 @@ pub(super) fn per_item(operations: usize, work: impl FnOnce()) -> f64 {
     started.elapsed().as_secs_f64() * 1e9 / operations as f64
 }
 
-/// Times one small operation. The loop is unrolled, or its own alignment would decide the result.
+/// Times one small operation, in an inner loop that the compiler may unroll.
 #[inline(never)]
 pub(super) fn each(mut operation: impl FnMut()) -> f64 {
     const TURNS: usize = 16_384;

@@ -93,28 +93,33 @@ fn without_bias(round: fn() -> f64) -> f64 {
 }
 
 fn retain<P: Clone + Sync>(pointer: &P) -> impl Fn() + Sync {
+    #[inline(always)]
     move || consume(black_box(pointer).clone())
 }
 
 fn our_weak_load() -> impl Fn() + Sync {
     let pair = ours::pair();
     let both = (pair.to_weak(), pair);
+    #[inline(always)]
     move || consume(black_box(&both).0.load())
 }
 
 fn arc_weak_load() -> impl Fn() + Sync {
     let pair = arc::pair();
     let both = (Arc::downgrade(&pair), pair);
+    #[inline(always)]
     move || consume(black_box(&both).0.upgrade())
 }
 
 fn our_field() -> impl Fn() + Sync {
     let holder = new!(Holder { pair: ours::pair() });
+    #[inline(always)]
     move || consume(black_box(&holder).pair())
 }
 
 fn mutex_field() -> impl Fn() + Sync {
     let holder = Arc::new(Mutex::new(arc::pair()));
+    #[inline(always)]
     move || {
         let pair = black_box(&holder).lock().unwrap().clone();
         consume(pair);
@@ -123,12 +128,22 @@ fn mutex_field() -> impl Fn() + Sync {
 
 fn swap_field() -> impl Fn() + Sync {
     let holder = arc_swap::ArcSwap::new(arc::pair());
+    #[inline(always)]
     move || consume(black_box(&holder).load_full())
+}
+
+/// A plain `each(operation)` would leave a call in the loop of whichever contender has more code.
+#[expect(clippy::redundant_closure, reason = "the attribute is the point")]
+fn repeat(operation: &impl Fn()) -> f64 {
+    each(
+        #[inline(always)]
+        || operation(),
+    )
 }
 
 /// Times the operation on another thread, while this one waits.
 fn elsewhere(operation: impl Fn() + Sync) -> f64 {
-    thread::scope(|scope| scope.spawn(|| each(&operation)).join().unwrap())
+    thread::scope(|scope| scope.spawn(|| repeat(&operation)).join().unwrap())
 }
 
 /// Times the operation while another thread does the same.
@@ -136,7 +151,7 @@ fn together(operation: impl Fn() + Sync) -> f64 {
     let start = Barrier::new(2);
     let run = || {
         start.wait();
-        each(&operation)
+        repeat(&operation)
     };
     thread::scope(|scope| {
         let other = scope.spawn(run);

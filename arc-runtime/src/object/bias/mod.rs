@@ -88,21 +88,34 @@ impl Drop for Section {
     }
 }
 
-/// Gives a section if this thread owns the domain. Otherwise the domain is shared from now on.
+/// Gives a section if this thread owns the domain that is stamped in the word's low bits. Otherwise
+/// that domain is shared from now on.
 #[inline(always)]
-pub(super) fn enter(domain: Domain) -> Option<Section> {
+pub(super) fn enter(stamped: &Word) -> Option<Section> {
+    let domain = Domain::of(stamped.load(Acquire));
+    if domain == Domain::SHARED {
+        return None;
+    }
     let record = record::current();
-    let state = domain.state().load(Acquire);
-    if state == record.id() {
+    if domain.state().load(Relaxed) == record.id() {
         let section = Section::announce(record, domain.0);
         if section.owns(domain) {
             return Some(section);
         }
     }
-    if state != SHARED {
+    share(stamped, domain);
+    None
+}
+
+/// Revokes the domain if need be, and wipes the stamp. Later updates then follow their first load
+/// at once, which under contention is what keeps the cache line from being taken in between.
+#[cold]
+#[inline(never)]
+fn share(stamped: &Word, domain: Domain) {
+    if domain.state().load(Acquire) != SHARED {
         registry::revoke(domain);
     }
-    None
+    let _ = stamped.update(|word| Some(word & !domain.bits()));
 }
 
 /// A section that covers every domain of this thread, to read a field and retain its value in one.
