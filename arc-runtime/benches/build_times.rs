@@ -10,7 +10,7 @@ fn classes(count: usize) -> String {
     let class = |index| {
         let next = (index + 1) % count;
         format!(
-            "#[ownership] #[derive(Debug)] pub struct C{index} {{
+            "#[ownership(atomic)] #[derive(Debug)] pub struct C{index} {{
                 pub value: u64,
                 #[__strong] pub next: Option<C{next}>,
                 #[__weak] pub parent: Option<C{index}>,

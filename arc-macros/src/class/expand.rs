@@ -38,6 +38,7 @@ impl Class {
             self.class_impl(cx),
             self.inherent_impl(cx),
             self.drop_guard(),
+            self.thread_safety_impls().unwrap_or_default(),
             self.subclass_impls(cx).unwrap_or_default(),
             if self.derives_debug { self.debug_impl(cx) } else { TokenStream::new() },
         ];
@@ -240,6 +241,14 @@ impl Class {
             impl<T: ::core::ops::Drop> #guard for T {}
             #header {}
         }
+    }
+
+    /// Sound because each field is checked. Left to itself, the compiler would follow every field
+    /// to its class, and overflow in a program with many.
+    fn thread_safety_impls(&self) -> Option<TokenStream> {
+        let headers = [quote!(Send), quote!(Sync)]
+            .map(|marker| self.impl_header(&quote!(::core::marker::#marker for)));
+        self.is_atomic.then(|| quote!(#(unsafe #headers {})*))
     }
 
     fn subclass_impls(&self, cx: &Context) -> Option<TokenStream> {

@@ -1,6 +1,5 @@
 //! The owning handle.
 
-use std::marker::PhantomData;
 use std::mem::ManuallyDrop;
 use std::ops::Deref;
 use std::ptr::NonNull;
@@ -25,7 +24,11 @@ use crate::pool::stack::{self, CallSite};
 /// ```
 #[doc(alias("objc_retain", "objc_release", "__strong"))]
 #[repr(transparent)]
-pub struct Strong<T: ?Sized + Object>(NonNull<T>, PhantomData<T>);
+pub struct Strong<T: ?Sized + Object>(
+    /// It needs no `PhantomData`, as `T` is `'static`. With one, the drop check would follow every
+    /// field to its class, and overflow in a program with many.
+    NonNull<T>,
+);
 
 // SAFETY: only atomically counted objects are `Send + Sync` (I3).
 unsafe impl<T: ?Sized + Object + Send + Sync> Send for Strong<T> {}
@@ -64,14 +67,14 @@ impl<T: ?Sized + Object> Strong<T> {
     /// The caller gives up a reference that it owns to this object.
     #[inline(always)]
     pub(crate) unsafe fn adopt(object: &T) -> Self {
-        Self(NonNull::from(object), PhantomData)
+        Self(NonNull::from(object))
     }
 
     /// # Safety
     /// The pointer is to a `T`, and the caller gives up a reference that it owns to it.
     #[inline(always)]
     pub(crate) unsafe fn from_non_null(object: NonNull<T>) -> Self {
-        Self(object, PhantomData)
+        Self(object)
     }
 
     /// Passes the reference to the caller.
