@@ -18,6 +18,8 @@ pub(crate) mod inspector;
 mod isa;
 #[cfg(arc_loom)]
 mod models;
+#[cfg(all(test, not(any(arc_loom, miri))))]
+mod overflow_tests;
 pub(crate) mod raw;
 mod side_table;
 pub(crate) mod tagged;

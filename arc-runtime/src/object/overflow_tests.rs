@@ -1,0 +1,42 @@
+//! A count at its limit aborts. No test could count that far, so these start just below it.
+
+use std::process::Command;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::entry::{Entry, REFERENCE};
+use super::side_table::Key;
+use crate::{Number, ObjectExt, bridge};
+
+/// Starts the current test again in a child process, where `work` must abort with the message.
+fn assert_aborts(message: &str, work: impl FnOnce()) {
+    const IS_CHILD: &str = "ARC_TEST_IS_CHILD";
+    if std::env::var_os(IS_CHILD).is_some() {
+        return work();
+    }
+    let mut child = Command::new(std::env::current_exe().unwrap());
+    child.args(["--exact", std::thread::current().name().unwrap()]).env(IS_CHILD, "1");
+    let output = child.output().unwrap();
+    assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains(message));
+}
+
+#[test]
+fn the_strong_count_aborts_rather_than_wraps() {
+    assert_aborts("fatal: retain count overflow", || {
+        let number = Number::new(i64::MAX);
+        let key = Key::new(bridge::unretained(&number).addr());
+        key.lock_table().spilled_counts.insert(key, isize::MAX.unsigned_abs() - 1);
+        std::mem::forget(vec![number; 200_000]);
+    });
+}
+
+#[test]
+fn the_weak_count_aborts_rather_than_wraps() {
+    assert_aborts("fatal: weak reference count overflow", || {
+        let number = Number::new(i64::MAX);
+        let weak = number.to_weak();
+        // SAFETY: an atomic object's weak word is its entry, which `weak` holds (I6).
+        let entry = unsafe { Entry::at(weak.raw().unwrap().0.get()) };
+        entry.references.fetch_add((1 << 63) - 4 * REFERENCE, Relaxed);
+        std::mem::forget(vec![weak; 3]);
+    });
+}
