@@ -30,3 +30,30 @@ must_report() {
   fi
   echo "caught the planted fault: $text"
 }
+
+# Points `cargo` at the minimum Rust version, from conda-forge, which also has its source and other
+# targets' standard libraries. The arguments name the extra packages. Fails if there is no micromamba.
+use_minimum_rust() {
+  local version=1.94.0 toolchain
+  if ! command -v micromamba >/dev/null; then
+    echo "LEFT OUT: this step needs micromamba"
+    return 1
+  fi
+  grep -q "^rust-version = \"${version%.*}\"" Cargo.toml || exit 1
+  toolchain=${XDG_CACHE_HOME:-$HOME/.cache}/arc-runtime/rust-$version
+  [[ -d $toolchain ]] || micromamba create -y -q -p "$toolchain" -c conda-forge "rust=$version" || exit 1
+  micromamba install -y -q -p "$toolchain" -c conda-forge "${@/%/=$version}" || exit 1
+  cargo=(env "RUSTC=$toolchain/bin/rustc" CARGO_TARGET_DIR=target/minimum-rust "$toolchain/bin/cargo")
+}
+
+# Takes a sanitizer, a planted fault, the report that it must draw, and cargo arguments. Shows that
+# the fault is caught, then runs the suite.
+run_sanitized() {
+  local binaries binary
+  export ARC_DISABLE_CACHES=yes ARC_TEST_SCALE=0.05
+  # Unoptimised, a sanitizer's frames overflow the small stacks of some tests.
+  binaries=$(RUSTFLAGS="-Zsanitizer=$1 -Copt-level=1" test_binaries "${@:4}" \
+    --target "$(rustc --print host-tuple)" --target-dir "target/$1-sanitizer")
+  must_report "$3" "$(grep planted_faults <<<"$binaries")" --ignored "$2"
+  for binary in $binaries; do "$binary" --quiet --skip linux::; done
+}

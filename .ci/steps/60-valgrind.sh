@@ -13,6 +13,8 @@ faults=$(grep planted_faults <<<"$binaries")
 must_report 'Invalid read' "${check[@]}" "$faults" --ignored use_after_free
 must_report 'definitely lost' "${check[@]}" "$faults" --ignored leak
 xargs -P2 -I{} "${check[@]}" {} --quiet <<<"$binaries"
+# Most thread tests run in a child process. Elsewhere children are left alone, as some leak by design.
+"${check[@]}" --trace-children=yes "$(grep /threads- <<<"$binaries")" --quiet --skip linux::
 
 unset ARC_DISABLE_CACHES
 grep -E '/(objects|limits)-' <<<"$binaries" | xargs -P2 -I{} "${check[@]}" {} --quiet

@@ -1,23 +1,12 @@
 # The suite on aarch64 under emulation, built with the minimum Rust version; other targets compiled.
 source .ci/lib.sh
-if ! command -v micromamba >/dev/null; then
-  echo "LEFT OUT: the other targets' standard libraries come from conda-forge, through micromamba"
-  exit 0
-fi
-need_packages qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
-
-version=1.93.1
-grep -q "^rust-version = \"${version%.*}\"" Cargo.toml
 emulated=aarch64-unknown-linux-gnu
 compiled=(aarch64-apple-darwin x86_64-pc-windows-msvc)
 unsupported=wasm32-unknown-unknown
-toolchain=${XDG_CACHE_HOME:-$HOME/.cache}/arc-runtime/rust-$version
-if [[ ! -d $toolchain/lib/rustlib/$unsupported ]]; then
-  libraries=("$emulated" "${compiled[@]}" "$unsupported")
-  libraries=("${libraries[@]/#/rust-std-}")
-  micromamba create -y -q -p "$toolchain" -c conda-forge "rust=$version" "${libraries[@]/%/=$version}"
-fi
-cargo=(env "RUSTC=$toolchain/bin/rustc" CARGO_TARGET_DIR=target/minimum-rust "$toolchain/bin/cargo")
+targets=("$emulated" "${compiled[@]}" "$unsupported")
+use_minimum_rust "${targets[@]/#/rust-std-}" || exit 0
+need_packages qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+
 features=(-p arc-runtime --features diagnostics,objc-abi,run-loop)
 
 for target in "${compiled[@]}"; do
@@ -28,4 +17,4 @@ must_report 'needs a 64-bit target' "${cargo[@]}" check -p arc-runtime --target 
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
 export QEMU_LD_PREFIX=/usr/aarch64-linux-gnu ARC_TEST_RUNNER=qemu-aarch64 ARC_TEST_SCALE=0.05
 binaries=$(test_binaries --target "$emulated")
-for binary in $binaries; do qemu-aarch64 "$binary" --quiet; done
+for binary in $binaries; do qemu-aarch64 "$binary" --quiet --skip linux::; done

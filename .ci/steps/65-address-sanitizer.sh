@@ -1,0 +1,11 @@
+# AddressSanitizer, where there is a nightly toolchain.
+source .ci/lib.sh
+if ! cargo +nightly --version >/dev/null 2>&1; then
+  echo "LEFT OUT: this step needs a nightly toolchain"
+  exit 0
+fi
+cargo=(cargo +nightly)
+
+# Leaks are valgrind's job, and some tests leak by design in a child process.
+export ASAN_OPTIONS=detect_leaks=0
+run_sanitized address use_after_free heap-use-after-free
