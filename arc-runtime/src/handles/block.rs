@@ -104,7 +104,7 @@ impl<F: ?Sized + 'static> Block<F> {
     /// Makes a block of any signature: `Block::boxed(Box::new(|text: &mut String| ..))`.
     ///
     /// The runtime cannot tell whether `F` is thread-safe, so a thread-safe object refuses such a
-    /// block as an association. Fields have no such limit.
+    /// block as an association, and the block refuses a confined one. Fields have no such limit.
     #[inline]
     #[must_use]
     #[cfg_attr(feature = "diagnostics", track_caller)]

@@ -6,6 +6,7 @@ use std::mem::MaybeUninit;
 
 use rustc_hash::FxHashMap;
 
+use super::access::Counting;
 use super::events;
 use super::isa::HAS_ASSOCIATIONS;
 use super::raw::RawObject;
@@ -125,7 +126,9 @@ pub(crate) unsafe fn check_threading(owner: RawObject, value: RawObject) -> Resu
     }
     // SAFETY: passed on from the caller (I2).
     unsafe {
-        if owner.is_thread_safe() && !value.is_thread_safe() {
+        // Not `is_thread_safe`, which a boxed block denies though its handle may be `Send`.
+        let may_be_shared = !matches!(owner.counted(None), Some((_, Counting::Confined)));
+        if may_be_shared && !value.is_thread_safe() {
             return Err(refusal(owner.class_name(), value.class_name()));
         }
     }

@@ -1,0 +1,4 @@
+//! Safe programs that would reach undefined behaviour if the runtime let them.
+#![forbid(unsafe_code)]
+
+mod threads;
