@@ -136,12 +136,12 @@ pub const fn arc_unsafe_retained_assign() {}
 )]
 pub const fn arc_retain_cycle() {}
 
-/// A type that a field of an atomic class may have.
+/// A type that a field of an atomic class may have. The supertraits stop a false impl.
 #[diagnostic::on_unimplemented(
     message = "this field of an atomic class is not `Send + Sync`",
     note = "use a `Mutex` or an atomic for plain data, `#[ownership(atomic)]` for a class or protocol, and `AtomicId` for `Id`"
 )]
-pub trait ThreadSafe {}
+pub trait ThreadSafe: Send + Sync {}
 
 #[diagnostic::do_not_recommend]
 impl<T: Send + Sync> ThreadSafe for T {}
