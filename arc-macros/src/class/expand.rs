@@ -191,7 +191,8 @@ impl Class {
     }
 
     fn inherent_impl(&self, cx: &Context) -> TokenStream {
-        let (header, private) = (self.impl_header(&quote!()), cx.private());
+        let (header, private, base_field) =
+            (self.impl_header(&quote!()), cx.private(), base_field());
         let accessors = self.fields.iter().filter_map(|field| field.accessors(cx));
         // A call to a stub fails in plain words, and a definition collides with it.
         let stubs = RESERVED_NAMES.iter().map(|(method, refusal)| {
@@ -222,6 +223,8 @@ impl Class {
                 }
 
                 fn __arc_checks(&self) {
+                    // Fails if the struct has been packed, which would misalign the header.
+                    let _ = &self.#base_field;
                     #(#thread_safety)*
                     #has_hook
                     #no_drop
