@@ -155,6 +155,7 @@ impl Class {
                 #name: #private::Field::new(#values.#name, #private::Seed::stamp(&#seed))
             }
         });
+        let field_checks = self.field_checks(cx);
         quote! {
             unsafe #object_impl {
                 #[inline(always)]
@@ -185,25 +186,39 @@ impl Class {
                     Self::__arc_dealloc(self, #permit);
                 }
 
+                #field_checks
+
                 #private::class_diagnostics! { #label, |#this, #inspector| { #(#inspected)* } }
             }
         }
     }
 
-    fn inherent_impl(&self, cx: &Context) -> TokenStream {
-        let (header, private, base_field) =
-            (self.impl_header(&quote!()), cx.private(), base_field());
-        let accessors = self.fields.iter().filter_map(|field| field.accessors(cx));
-        // A call to a stub fails in plain words, and a definition collides with it.
-        let stubs = RESERVED_NAMES.iter().map(|(method, refusal)| {
-            let [method, refusal] = [method, refusal].map(|name| Ident::new(name, Span::call_site()));
-            quote!(#[doc(hidden)] pub fn #method(&self) where for<'__arc> &'__arc Self: #private::#refusal {})
-        });
+    /// It goes in the impl that builds the value, since a macro in a `where` clause can give each
+    /// impl different bounds.
+    fn field_checks(&self, cx: &Context) -> TokenStream {
+        let base_field = base_field();
         let thread_safety = self.fields.iter().filter(|_| self.is_atomic).map(|field| {
             let (cfgs, name, span) =
                 (field.cfgs(), relocated(&field.name), generated(field.ty.span()));
             let private = cx.private_at(span);
             quote_spanned!(span=> #(#cfgs)* #private::assert_thread_safe(&self.#name);)
+        });
+        quote! {
+            fn __check_fields(&self) {
+                // Fails if the struct has been packed, which would misalign the header.
+                let _ = &self.#base_field;
+                #(#thread_safety)*
+            }
+        }
+    }
+
+    fn inherent_impl(&self, cx: &Context) -> TokenStream {
+        let (header, private) = (self.impl_header(&quote!()), cx.private());
+        let accessors = self.fields.iter().filter_map(|field| field.accessors(cx));
+        // A call to a stub fails in plain words, and a definition collides with it.
+        let stubs = RESERVED_NAMES.iter().map(|(method, refusal)| {
+            let [method, refusal] = [method, refusal].map(|name| Ident::new(name, Span::call_site()));
+            quote!(#[doc(hidden)] pub fn #method(&self) where for<'__arc> &'__arc Self: #private::#refusal {})
         });
         let has_hook = self.requires_hook.then(|| {
             let span = generated(self.name.span());
@@ -223,9 +238,6 @@ impl Class {
                 }
 
                 fn __arc_checks(&self) {
-                    // Fails if the struct has been packed, which would misalign the header.
-                    let _ = &self.#base_field;
-                    #(#thread_safety)*
                     #has_hook
                     #no_drop
                 }

@@ -36,8 +36,8 @@ use crate::platform::panics::Panics;
 ///
 /// # Safety
 /// Only `#[ownership]` implements it. The struct holds one `Inherited<Self::__Base>`, at
-/// `__BASE_OFFSET`, which `__build` makes from the seed. It has no `Drop`, and if it is atomic its
-/// fields are `Send + Sync`.
+/// `__BASE_OFFSET`, which `__build` makes from the seed. It is not packed and has no `Drop`, and
+/// if it is atomic its fields are `Send + Sync`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a class",
     note = "put `#[ownership]` on its struct"
@@ -60,6 +60,9 @@ pub unsafe trait Class: Object + Sized {
     fn __build(fields: Self::Fields, seed: Seed) -> Self;
     #[doc(hidden)]
     fn __run_hook(&self, permit: &HookPermit);
+    /// Never called: it only has to compile.
+    #[doc(hidden)]
+    fn __check_fields(&self);
 
     #[cfg(feature = "diagnostics")]
     #[doc(hidden)]

@@ -1,0 +1,18 @@
+//! Macros that interfere with a class.
+
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+use proc_macro::TokenStream;
+
+/// `fickle!(n usual odd)` gives `odd` on its `n`-th expansion, counting from zero, and else `usual`.
+///
+/// # Panics
+/// Unless the input is three tokens.
+#[proc_macro]
+pub fn fickle(input: TokenStream) -> TokenStream {
+    static EXPANSIONS: AtomicUsize = AtomicUsize::new(0);
+    let [n, usual, odd] = Vec::from_iter(input).try_into().expect("three tokens");
+    let is_odd = n.to_string() == EXPANSIONS.fetch_add(1, Relaxed).to_string();
+    if is_odd { odd } else { usual }.into()
+}
