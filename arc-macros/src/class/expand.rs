@@ -37,8 +37,8 @@ impl Class {
             self.fields_struct(cx),
             self.class_impl(cx),
             self.inherent_impl(cx),
-            self.drop_guard(),
-            self.thread_safety_impls().unwrap_or_default(),
+            self.drop_guard(cx),
+            self.thread_safety_impls(cx).unwrap_or_default(),
             self.subclass_impls(cx).unwrap_or_default(),
             if self.derives_debug { self.debug_impl(cx) } else { TokenStream::new() },
         ];
@@ -168,7 +168,7 @@ impl Class {
                 type __Threading = #threading;
                 type __Base = #base;
                 const __NAME: &'static ::core::primitive::str = #label;
-                const __BASE_OFFSET: ::core::primitive::usize = ::core::mem::offset_of!(Self, #base_field);
+                const __BASE_OFFSET: ::core::primitive::usize = #private::core::mem::offset_of!(Self, #base_field);
                 const __HAS_HOOK: ::core::primitive::bool = {
                     use #private::NoHook as _;
                     #private::hook_exists(&Self::__ARC_HOOK)
@@ -247,29 +247,30 @@ impl Class {
 
     /// `Drop::drop` would hand out `&mut Self`. Unlike the check that explains this, coherence
     /// cannot be got round.
-    fn drop_guard(&self) -> TokenStream {
-        let span = generated(self.name.span());
+    fn drop_guard(&self, cx: &Context) -> TokenStream {
+        let (private, span) = (cx.private(), generated(self.name.span()));
         let guard = Ident::new("WriteDeallocInsteadOfDrop", span);
         let header = self.impl_header(&quote_spanned!(span=> #guard for));
         quote! {
             trait #guard {}
-            impl<T: ::core::ops::Drop> #guard for T {}
+            impl<T: #private::core::ops::Drop> #guard for T {}
             #header {}
         }
     }
 
     /// Sound because each field is checked. Left to itself, the compiler would follow every field
     /// to its class, and overflow in a program with many.
-    fn thread_safety_impls(&self) -> Option<TokenStream> {
+    fn thread_safety_impls(&self, cx: &Context) -> Option<TokenStream> {
+        let private = cx.private();
         let headers = [quote!(Send), quote!(Sync)]
-            .map(|marker| self.impl_header(&quote!(::core::marker::#marker for)));
+            .map(|marker| self.impl_header(&quote!(#private::core::marker::#marker for)));
         self.is_atomic.then(|| quote!(#(unsafe #headers {})*))
     }
 
     fn subclass_impls(&self, cx: &Context) -> Option<TokenStream> {
         let (base, private, base_field) = (self.base.as_ref()?, cx.private(), base_field());
         let (deref, subclass) = (
-            self.impl_header(&quote!(::core::ops::Deref for)),
+            self.impl_header(&quote!(#private::core::ops::Deref for)),
             self.impl_header(&quote!(#private::Subclass for)),
         );
         Some(quote! {

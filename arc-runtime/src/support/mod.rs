@@ -6,6 +6,8 @@ mod hooks;
 mod returns;
 mod variables;
 
+// For the paths that safety rests on, since a user's crate can make `::core` mean something else.
+pub use core;
 pub use std::panic::Location;
 
 pub use arc_macros::{autoreleasepool, capture, new};
