@@ -39,7 +39,7 @@ impl Class {
             self.inherent_impl(cx),
             self.drop_guard(cx),
             self.thread_safety_impls(cx).unwrap_or_default(),
-            self.subclass_impls(cx).unwrap_or_default(),
+            self.deref_impl(cx).unwrap_or_default(),
             if self.derives_debug { self.debug_impl(cx) } else { TokenStream::new() },
         ];
         quote! {
@@ -267,12 +267,9 @@ impl Class {
         self.is_atomic.then(|| quote!(#(unsafe #headers {})*))
     }
 
-    fn subclass_impls(&self, cx: &Context) -> Option<TokenStream> {
+    fn deref_impl(&self, cx: &Context) -> Option<TokenStream> {
         let (base, private, base_field) = (self.base.as_ref()?, cx.private(), base_field());
-        let (deref, subclass) = (
-            self.impl_header(&quote!(#private::core::ops::Deref for)),
-            self.impl_header(&quote!(#private::Subclass for)),
-        );
+        let deref = self.impl_header(&quote!(::core::ops::Deref for));
         Some(quote! {
             #deref {
                 type Target = #base;
@@ -280,7 +277,6 @@ impl Class {
                 #[inline(always)]
                 fn deref(&self) -> &Self::Target { #private::Inherited::get(&self.#base_field) }
             }
-            unsafe #subclass {}
         })
     }
 }

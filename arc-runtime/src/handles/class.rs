@@ -229,7 +229,7 @@ unsafe impl<T: Class> Ancestor for T {
 }
 
 #[inline(always)]
-fn base_of<T: Class>(object: &T) -> &T::__Base {
+pub(super) fn base_of<T: Class>(object: &T) -> &T::__Base {
     // SAFETY: an object starts with its base (I1).
     unsafe { NonNull::from(object).cast().as_ref() }
 }

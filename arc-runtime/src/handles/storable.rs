@@ -3,9 +3,8 @@
 //! The last parameter of each trait is inferred. It only keeps the impls from overlapping.
 
 use std::mem::ManuallyDrop;
-use std::ops::Deref;
 
-use super::class::Class;
+use super::class::{Class, base_of};
 use super::object::{Object, erased, raw};
 use super::strong::Strong;
 
@@ -81,12 +80,6 @@ pub struct Owned<M>(M);
 /// The value is a `&Strong<S>`.
 pub struct BorrowedHandle<M>(M);
 
-/// A class with a base.
-///
-/// # Safety
-/// Only `#[ownership]` implements it; `deref` gives the base.
-pub unsafe trait Subclass: Class + Deref {}
-
 /// A protocol object that `S` can be seen as.
 ///
 /// # Safety
@@ -148,10 +141,10 @@ unsafe impl<T: ?Sized + Object> IsA<T, Itself> for T {
 }
 
 // SAFETY: a base is part of the same object (I1).
-unsafe impl<S: Subclass<Target: IsA<T, M>>, T, M> IsA<T, ViaBase<M>> for S {
+unsafe impl<S: Class<__Base: IsA<T, M>>, T, M> IsA<T, ViaBase<M>> for S {
     #[inline(always)]
     fn upcast(&self) -> &T {
-        S::deref(self).upcast()
+        base_of(self).upcast()
     }
 }
 

@@ -23,7 +23,7 @@ pub use crate::handles::field::Field;
 pub use crate::handles::qualifier::{
     AutoreleasingRef, CopiedRef, StrongRef, UnretainedRef, WeakRef,
 };
-pub use crate::handles::storable::{AdoptedBy, Subclass, as_any_object};
+pub use crate::handles::storable::{AdoptedBy, as_any_object};
 pub use crate::handles::threading::{Atomic, Confined, Threading};
 pub use crate::object::access::Counting;
 pub use crate::pool::call_sites::AnnotatedBody;
