@@ -18,20 +18,42 @@ impl Panics {
 
     #[cold]
     fn keep(&mut self, payload: Box<dyn Any + Send>) {
-        self.0.get_or_insert(payload);
+        if self.0.is_some() {
+            discard(payload);
+        } else {
+            self.0 = Some(payload);
+        }
     }
 
     /// Lets the panic go on. If one is already under way, that one does, since two would abort.
     #[inline(always)]
-    pub(crate) fn resume(self) {
+    pub(crate) fn resume(mut self) {
         #[cold]
         fn raise(payload: Box<dyn Any + Send>) {
             if !std::thread::panicking() {
                 resume_unwind(payload);
             }
+            discard(payload);
         }
-        if let Some(payload) = self.0 {
+        if let Some(payload) = self.0.take() {
             raise(payload);
         }
+    }
+}
+
+impl Drop for Panics {
+    #[inline(always)]
+    fn drop(&mut self) {
+        if let Some(payload) = self.0.take() {
+            discard(payload);
+        }
+    }
+}
+
+/// A payload's destructor is user code too, and may panic in its turn.
+#[cold]
+fn discard(mut payload: Box<dyn Any + Send>) {
+    while let Err(next) = catch_unwind(AssertUnwindSafe(|| drop(payload))) {
+        payload = next;
     }
 }

@@ -2,3 +2,5 @@
 #![forbid(unsafe_code)]
 
 mod threads;
+
+arc_tests::for_both_threadings!(hooks);
