@@ -82,6 +82,29 @@ fn a_subscriber_may_use_the_object_being_read_and_may_panic() {
     });
 }
 
+/// A survey retains what it finds, which must never be an object whose last release has been made.
+#[test]
+fn a_subscriber_may_survey_the_objects_at_every_step_of_a_deep_teardown() {
+    alone(|| {
+        let (journal, surveys, subject) = (Journal::new(), Journal::new(), new!(Leaf { value: 0 }));
+        let noted = surveys.clone();
+        let survey = OnEvent(move |_: &tracing::Event| {
+            noted.note(leaks::why_alive(&subject).to_string());
+        });
+        let chain = || {
+            let mut head = None;
+            for _ in 0..40 {
+                let node = arc_tests::confined::Node::new(&journal, "node");
+                node.set_child(head.replace(node.clone()));
+                node.set_parent(&node);
+            }
+        };
+        let subscriber = tracing_subscriber::registry().with(survey);
+        tracing::subscriber::with_default(subscriber, || leaks::check(chain).unwrap());
+        assert!(journal.count() == 40 && surveys.count() > 4 * 40);
+    });
+}
+
 #[test]
 fn a_drain_at_thread_exit_does_not_reach_a_subscriber_that_is_gone() {
     let stderr = alone(|| {

@@ -5,6 +5,12 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use proc_macro::TokenStream;
 
+/// Emits its arguments in place of the item.
+#[proc_macro_attribute]
+pub fn replace(replacement: TokenStream, _item: TokenStream) -> TokenStream {
+    replacement
+}
+
 /// `fickle!(n usual odd)` gives `odd` on its `n`-th expansion, counting from zero, and else `usual`.
 ///
 /// # Panics
