@@ -168,7 +168,8 @@ impl Class {
                 type __Threading = #threading;
                 type __Base = #base;
                 const __NAME: &'static ::core::primitive::str = #label;
-                const __BASE_OFFSET: ::core::primitive::usize = #private::core::mem::offset_of!(Self, #base_field);
+                const __BASE_OFFSET: ::core::primitive::usize =
+                    #private::core::mem::offset_of!(Self, #base_field);
                 const __HAS_HOOK: ::core::primitive::bool = {
                     use #private::NoHook as _;
                     #private::hook_exists(&Self::__ARC_HOOK)

@@ -4,11 +4,17 @@ use arc_runtime::__private::{Atomic, Inherited, Root};
 use arc_runtime::prelude::*;
 
 #[ownership(atomic)]
-#[meddle::replace(struct Added { __arc_allocate_with_new_macro: Inherited<Root<Atomic>>, extra: Rc<u8> })]
+#[meddle::replace(struct Added {
+    __arc_allocate_with_new_macro: Inherited<Root<Atomic>>,
+    extra: Rc<u8>,
+})]
 struct Added;
 
 #[ownership(atomic)]
-#[meddle::replace(struct Retyped { __arc_allocate_with_new_macro: Inherited<Root<Atomic>>, value: Rc<u8> })]
+#[meddle::replace(struct Retyped {
+    __arc_allocate_with_new_macro: Inherited<Root<Atomic>>,
+    value: Rc<u8>,
+})]
 struct Retyped {
     value: u8,
 }

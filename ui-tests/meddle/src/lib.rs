@@ -11,7 +11,7 @@ pub fn replace(replacement: TokenStream, _item: TokenStream) -> TokenStream {
     replacement
 }
 
-/// `fickle!(n usual odd)` gives `odd` on its `n`-th expansion, counting from zero, and else `usual`.
+/// `fickle!(n usual odd)` gives `odd` on its `n`-th expansion, from zero, and else `usual`.
 ///
 /// # Panics
 /// Unless the input is three tokens.
