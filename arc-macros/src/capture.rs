@@ -31,6 +31,17 @@ struct Input {
     if_dead: Option<Expr>,
 }
 
+impl Capture {
+    /// Is it `self`, or the name that an enclosing `capture!` gave to that?
+    fn is_self(&self) -> bool {
+        self.name == "self" || self.name == hidden("self")
+    }
+
+    fn label(&self) -> String {
+        if self.is_self() { "self".into() } else { self.name.unraw().to_string() }
+    }
+}
+
 impl Parse for Capture {
     fn parse(input: ParseStream) -> syn::Result<Self> {
         const EXPECTED: &str = "expected `weak name`, `strong name` or `unowned name`";
@@ -103,7 +114,7 @@ pub(crate) fn strong_self(tokens: TokenStream) -> Option<Span> {
     let captures =
         syn::parse::Parser::parse2(parse_list, tokens.into_iter().take(1).collect()).ok()?;
     let is_strong_self = |capture: &&Capture| {
-        capture.mode == Mode::Strong && capture.name == "self" && capture.value.is_none()
+        capture.mode == Mode::Strong && capture.is_self() && capture.value.is_none()
     };
     captures.iter().find(is_strong_self).map(|capture| capture.name.span())
 }
@@ -115,9 +126,10 @@ pub(crate) fn expand(cx: &mut Context, tokens: TokenStream) -> Option<TokenStrea
     KeepGrouping.visit_expr_closure_mut(&mut closure);
     check(cx, &captures, if_dead.as_ref());
     // `self` cannot be rebound, so the body gets another name for it.
-    let captured_self =
-        captures.iter().any(|capture| capture.name == "self").then(|| hidden("self"));
-    if let Some(this) = &captured_self {
+    let mut captured_self =
+        captures.iter().find(|capture| capture.is_self()).map(|capture| capture.name.clone());
+    if let Some(this) = captured_self.as_mut().filter(|name| *name == "self") {
+        *this = hidden("self");
         *closure.body =
             cx.recover(syn::parse2(rename_self(closure.body.to_token_stream(), this)))?;
     }
@@ -132,14 +144,14 @@ pub(crate) fn expand(cx: &mut Context, tokens: TokenStream) -> Option<TokenStrea
         Expr::into_token_stream,
     );
     let (mut holds, mut loads) = (Vec::new(), Vec::new());
-    for (index, Capture { mode, name, value }) in captures.iter().enumerate() {
+    for (index, capture @ Capture { mode, name, value }) in captures.iter().enumerate() {
         let span = generated(name.span());
         let (private, source) = (
             cx.private_at(span),
             value.as_ref().map_or(quote_spanned!(span=> &#name), body::source),
         );
         let variable = captured_self.as_ref().filter(|_| name == "self").unwrap_or(name);
-        let (held, label) = (hidden(&format!("capture_{index}")), name.unraw().to_string());
+        let (held, label) = (hidden(&format!("capture_{index}")), capture.label());
         if *mode == Mode::Strong {
             holds.push((variable.clone(), quote_spanned!(span=> #private::retain(#source))));
             // A listed capture is held even if the body never mentions it.
@@ -147,7 +159,13 @@ pub(crate) fn expand(cx: &mut Context, tokens: TokenStream) -> Option<TokenStrea
             continue;
         }
         holds.push((held.clone(), quote_spanned!(span=> #private::init_weak(#source))));
-        loads.push(if mode == &Mode::Weak { quote!(let ::core::option::Option::Some(#variable) = #held.load() else { return #if_dead };) } else { quote_spanned!(span=> let #variable = #private::load_unowned(&#held, #label);) });
+        loads.push(if *mode == Mode::Weak {
+            quote! {
+                let ::core::option::Option::Some(#variable) = #held.load() else { return #if_dead };
+            }
+        } else {
+            quote_spanned!(span=> let #variable = #private::load_unowned(&#held, #label);)
+        });
         loads.push(quote!(let _ = &#variable;));
     }
 
@@ -162,7 +180,7 @@ pub(crate) fn expand(cx: &mut Context, tokens: TokenStream) -> Option<TokenStrea
     *closure.body = Expr::Verbatim(quote!({ #(#loads)* #user_body }));
     closure.capture.get_or_insert_default();
     let private = cx.private();
-    let labels = captures.iter().map(|capture| capture.name.unraw().to_string());
+    let labels = captures.iter().map(Capture::label);
     // One `let`, so that each capture's expression sees the variables as they were.
     Some(quote!({
         let (#(#variables,)*) = (#(#values,)*);

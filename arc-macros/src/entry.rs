@@ -8,12 +8,12 @@ use syn::{ExprStruct, ImplItemFn, Item, TraitItemFn};
 
 use crate::arguments::Arguments;
 use crate::context::Context;
-use crate::fragments::KeepGrouping;
+use crate::fragments::{KeepGrouping, spell_out};
 use crate::function::Function;
 use crate::{body, class, fallback, methods, protocol};
 
 pub(crate) fn ownership(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    let mut cx = Context::default();
+    let (mut cx, item) = (Context::default(), spell_out(item));
     let arguments = Arguments::parse(&mut cx, arguments);
     let expanded = expand_item(&mut cx, &arguments, &item)
         .unwrap_or_else(|| fallback::strip_our_attributes(item));
@@ -122,7 +122,7 @@ fn expression(
     let is_path =
         |token: &TokenTree| !matches!(token, TokenTree::Punct(punct) if punct.as_char() == ';');
     let mut cx = Context::new(tokens.by_ref().take_while(is_path).collect());
-    let expanded = expand(&mut cx, tokens.collect());
+    let expanded = expand(&mut cx, spell_out(tokens.collect()));
     let errors = cx.into_errors();
     match expanded {
         Some(expanded) if errors.is_empty() => expanded,

@@ -50,8 +50,8 @@ impl Function<'_> {
         else {
             return;
         };
-        body::rewrite_function(cx, self.sig, self.self_type, &returned, block);
         prologue.insert(0, register_body(cx, block));
+        body::rewrite_function(cx, self.sig, self.self_type, block);
         block.stmts.splice(0..0, prologue);
         if returns_plus_zero {
             let value = if user_tracks_caller {
@@ -105,6 +105,13 @@ impl Function<'_> {
     /// An `init` gives back the object that it was given, and its caller must keep that.
     fn check_init(&self, cx: &Context, returned: &Type, prologue: &mut Vec<Stmt>) {
         let Some(class) = initialised_class(self.sig) else { return };
+        // The memory has served its purpose even if `new!` makes the object.
+        if let Some(FnArg::Typed(PatType { pat, .. })) = self.sig.inputs.first()
+            && let Pat::Ident(PatIdent { ident: memory, .. }) = &**pat
+            && self.block.is_some()
+        {
+            prologue.push(statement(quote!(let _ = &#memory;)));
+        }
         let Some(result) = types::returned_handle(returned)
             .and_then(|handle| types::argument_of(handle, "Strong"))
         else {
@@ -164,6 +171,8 @@ pub(crate) fn initialised_class(sig: &Signature) -> Option<&Type> {
 fn register_body(cx: &Context, block: &Block) -> Stmt {
     let (private, open, close) =
         (cx.private(), block.brace_token.span.open(), block.brace_token.span.close());
+    // Once another macro has rebuilt the block, each brace spans the whole of it.
+    let close = if proc_macro::is_available() { close.unwrap().end().into() } else { close };
     let position = |span| quote_spanned!(span=> (::core::line!(), ::core::column!()));
     let (file, start, end) =
         (quote_spanned!(open=> ::core::file!()), position(open), position(close));
@@ -196,8 +205,8 @@ fn run_in_closure(
     quote!(#private::run_body::<#returned>(|| #body))
 }
 
-/// A closure drops what it captures before the function drops the rest. So where two parameters
-/// have destructors, all of them move into the closure, in order.
+/// A closure drops what it captures, field by field, before the function drops the rest. So every
+/// parameter that may have a destructor moves into the closure whole, and in order.
 fn move_parameters(sig: &mut Signature) -> Vec<TokenStream> {
     const PRIMITIVES: [&str; 16] = [
         "bool", "char", "f32", "f64", "i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16",
@@ -207,33 +216,32 @@ fn move_parameters(sig: &mut Signature) -> Vec<TokenStream> {
         !matches!(types::peel(ty), Type::Reference(_))
             && !PRIMITIVES.iter().any(|name| types::is_named(ty, name))
     };
-    let owns_self = sig
-        .receiver()
-        .is_some_and(|receiver| !matches!(receiver.kind, syn::ReceiverKind::Reference(..)));
-    let owned: Vec<_> = sig
-        .inputs
-        .iter_mut()
-        .filter_map(|input| match input {
-            FnArg::Typed(PatType { attrs, pat, ty, .. }) if may_drop(ty) => match &mut **pat {
-                Pat::Ident(pattern @ PatIdent { by_ref: None, subpat: None, .. }) => {
-                    Some((attrs, pattern))
-                }
-                _ => None,
-            },
-            _ => None,
-        })
-        .collect();
-    if owned.len() + usize::from(owns_self) < 2 {
-        return Vec::new();
-    }
-    let rebind = |(attrs, pattern): (&mut Vec<Attribute>, &mut PatIdent)| {
-        let (inner, inner_attrs) =
-            (pattern.clone(), std::mem::replace(attrs, attributes::copies(attrs, &["cfg"])));
-        pattern.mutability = None;
-        pattern.ident.set_span(Span::mixed_site().located_at(inner.ident.span()));
-        quote!(#(#inner_attrs)* let #inner = #pattern;)
+    let rebind = |(index, input): (usize, &mut FnArg)| match input {
+        // `self` cannot be rebound, but a mention keeps it in one piece.
+        FnArg::Receiver(syn::Receiver { kind, self_token, .. }) => {
+            (!matches!(kind, syn::ReceiverKind::Reference(..)))
+                .then(|| quote!(let _ = &#self_token;))
+        }
+        FnArg::Typed(parameter) => {
+            may_drop(&parameter.ty).then(|| move_parameter(index, parameter))
+        }
     };
-    owned.into_iter().map(rebind).collect()
+    sig.inputs.iter_mut().enumerate().filter_map(rebind).collect()
+}
+
+/// Gives the parameter a name that the body cannot see, and returns what binds the user's pattern.
+fn move_parameter(index: usize, PatType { attrs, pat, .. }: &mut PatType) -> TokenStream {
+    let cfgs = attributes::copies(attrs, &["cfg"]);
+    let (inner_attrs, inner) = (std::mem::replace(attrs, cfgs), pat.clone());
+    if let Pat::Ident(pattern @ PatIdent { by_ref: None, subpat: None, .. }) = &mut **pat {
+        pattern.mutability = None;
+        pattern.ident.set_span(Span::mixed_site().located_at(pattern.ident.span()));
+        return quote!(#(#inner_attrs)* let #inner = #pattern;);
+    }
+    // What the pattern does not bind stays in the whole.
+    let whole = hidden(&format!("argument_{index}"));
+    **pat = parse_quote!(#whole);
+    quote!(#(#attrs)* let mut #whole = #whole; #(#inner_attrs)* let #inner = #whole;)
 }
 
 /// The user's own `#[track_caller]` must reach the body, so there is no closure. Each visible

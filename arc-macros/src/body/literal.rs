@@ -6,11 +6,13 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote_spanned};
 use syn::spanned::Spanned;
+use syn::visit::{self, Visit};
 use syn::visit_mut::{self, VisitMut};
-use syn::{Expr, ExprStruct, FnArg, Pat, Path, Signature, Type};
+use syn::{Expr, ExprStruct, FnArg, Macro, Pat, Path, ReturnType, Signature, Stmt, Type};
 
-use super::{Body, peel};
+use super::{Body, macro_arguments, peel};
 use crate::context::{Context, generated};
+use crate::fragments::KeepGrouping;
 use crate::types;
 
 #[derive(Default)]
@@ -20,6 +22,8 @@ pub(super) struct Evidence {
     self_type: Option<Path>,
     /// An `Allocated<Class>` parameter, for a literal of that class to fill.
     allocated: Option<(Ident, Path)>,
+    /// Another literal may run after this code, and is the one to fill it.
+    memory_is_reserved: bool,
 }
 
 #[derive(Clone)]
@@ -30,7 +34,7 @@ struct KnownClass {
 }
 
 impl Evidence {
-    pub(super) fn for_function(sig: &Signature, self_type: Option<&Type>, returned: &Type) -> Self {
+    pub(super) fn for_function(sig: &Signature, self_type: Option<&Type>) -> Self {
         let allocated = sig.inputs.iter().find_map(|input| {
             let FnArg::Typed(parameter) = input else { return None };
             let Pat::Ident(pattern) = &*parameter.pat else { return None };
@@ -40,18 +44,24 @@ impl Evidence {
             ))
         });
         let mut evidence = Self {
-            classes: Vec::new(),
             self_type: self_type.and_then(types::path).cloned(),
             allocated,
+            ..Self::default()
         };
-        evidence.learn(returned);
+        if let ReturnType::Type(_, returned) = &sig.output {
+            evidence.learn(returned);
+        }
         evidence
     }
 
     fn learn(&mut self, ty: &Type) {
         types::walk(ty, |ty| {
             for (wrapper, allocates) in [("Strong", true), ("Fields", false)] {
-                if let Some(path) = types::argument_of(ty, wrapper).and_then(types::path) {
+                if let Some(path) = types::argument_of(ty, wrapper)
+                    .map(types::nameable)
+                    .as_ref()
+                    .and_then(types::path)
+                {
                     self.classes.push(KnownClass { path: path.clone(), allocates });
                 }
             }
@@ -62,6 +72,40 @@ impl Evidence {
         let [left, right] = [left, right]
             .map(|path| self.self_type.as_ref().filter(|_| path.is_ident("Self")).unwrap_or(path));
         types::same_names(left, right)
+    }
+
+    fn class_of(&self, literal: &ExprStruct) -> Option<&KnownClass> {
+        let mut classes = self.classes.iter().rev().filter(|_| literal.qself.is_none());
+        classes.find(|class| self.is_same_class(&literal.path, &class.path))
+    }
+
+    /// The last of the statements with a literal that could fill the `Allocated`.
+    pub(super) fn last_to_fill_memory(&self, stmts: &[Stmt]) -> Option<usize> {
+        let (_, class) = self.allocated.as_ref()?;
+        stmts.iter().rposition(|stmt| {
+            let mut search = Search::new(|literal| self.is_same_class(&literal.path, class));
+            search.visit_stmt(stmt);
+            search.found
+        })
+    }
+}
+
+/// Looks for a literal that passes a test.
+struct Search<F> {
+    test: F,
+    found: bool,
+}
+
+impl<F: Fn(&ExprStruct) -> bool> Search<F> {
+    fn new(test: F) -> Self {
+        Self { test, found: false }
+    }
+}
+
+impl<F: Fn(&ExprStruct) -> bool> Visit<'_> for Search<F> {
+    fn visit_expr_struct(&mut self, literal: &ExprStruct) {
+        self.found |= (self.test)(literal);
+        visit::visit_expr_struct(self, literal);
     }
 }
 
@@ -81,28 +125,55 @@ impl Body<'_> {
         self.evidence.classes = classes;
     }
 
-    /// Runs `visit` on code that may run more than once, and so cannot use up the `Allocated`.
-    pub(super) fn repeatedly(&mut self, visit: impl FnOnce(&mut Self)) {
+    /// Runs `visit` on code that cannot use up the `Allocated`, even by returning.
+    pub(super) fn without_memory(&mut self, visit: impl FnOnce(&mut Self)) {
         let allocated = self.evidence.allocated.take();
         visit(self);
         self.evidence.allocated = allocated;
     }
 
+    /// Runs `visit` with the `Allocated` kept for a later literal, or not.
+    pub(super) fn reserving_memory(&mut self, is_reserved: bool, visit: impl FnOnce(&mut Self)) {
+        let outer = std::mem::replace(&mut self.evidence.memory_is_reserved, is_reserved);
+        visit(self);
+        self.evidence.memory_is_reserved = outer;
+    }
+
+    pub(super) fn memory_is_reserved(&self) -> bool {
+        self.evidence.memory_is_reserved
+    }
+
+    /// Rewrites the elements of a `vec!`. One with no literal to allocate keeps its very tokens.
+    pub(super) fn rewrite_elements(&mut self, mac: &mut Macro) {
+        if self.evidence.classes.is_empty() {
+            return;
+        }
+        let Some(mut elements) = macro_arguments(&mac.tokens) else { return };
+        let mut search = Search::new(|literal| self.evidence.class_of(literal).is_some());
+        elements.iter().for_each(|element| search.visit_expr(element));
+        if search.found {
+            for element in &mut elements {
+                KeepGrouping.visit_expr_mut(element);
+                self.without_memory(|body| body.visit_expr_mut(element));
+            }
+            mac.tokens = elements.into_token_stream();
+        }
+    }
+
     pub(super) fn rewrite_literal(&mut self, expr: &mut Expr) {
         let Expr::Struct(literal) = expr else { return };
         let evidence = &self.evidence;
-        let known = evidence.classes.iter().rev().find(|class| {
-            literal.qself.is_none() && evidence.is_same_class(&literal.path, &class.path)
-        });
-        let Some(known) = known.cloned() else {
+        let Some(known) = evidence.class_of(literal).cloned() else {
             return visit_mut::visit_expr_struct_mut(self, literal);
         };
         let memory = evidence
             .allocated
             .clone()
-            .filter(|(_, class)| evidence.is_same_class(&literal.path, class))
+            .filter(|(_, class)| {
+                !evidence.memory_is_reserved && evidence.is_same_class(&literal.path, class)
+            })
             .map(|(name, _)| name);
-        self.repeatedly(|body| body.visit_values(literal));
+        self.without_memory(|body| body.visit_values(literal));
 
         // A bare `Node { .. }` takes its type arguments from the evidence.
         let is_bare = !literal.path.is_ident("Self")
@@ -127,17 +198,19 @@ impl Body<'_> {
     }
 }
 
-/// Is the callee `Strong` or `Strong::new`?
-pub(super) fn builds_foreign_strong(callee: &Expr) -> bool {
-    let Expr::Path(callee) = callee else { return false };
-    let mut names = callee
-        .path
-        .segments
-        .iter()
-        .rev()
-        .map(|segment| &segment.ident)
-        .skip_while(|name| *name == "new");
-    names.next().is_some_and(|name| name == "Strong")
+/// Does it build a `Strong` or a `Fields` in a way that only a type of the user's own can be built?
+pub(super) fn builds_look_alike(expr: &Expr) -> bool {
+    let path = match expr {
+        Expr::Call(call) => match &*call.func {
+            Expr::Path(callee) => &callee.path,
+            _ => return false,
+        },
+        Expr::Struct(literal) => &literal.path,
+        _ => return false,
+    };
+    let mut names =
+        path.segments.iter().rev().map(|segment| &segment.ident).skip_while(|name| *name == "new");
+    names.next().is_some_and(|name| name == "Strong" || name == "Fields")
 }
 
 /// `new!(..)`.

@@ -52,7 +52,6 @@ pub(crate) fn rewrite_function(
     cx: &mut Context,
     sig: &Signature,
     self_type: Option<&Type>,
-    returned: &Type,
     block: &mut Block,
 ) {
     let mut body = Body::new(cx);
@@ -61,7 +60,7 @@ pub(crate) fn rewrite_function(
         .receiver()
         .filter(|_| types::takes_shared_self(sig))
         .map(|receiver| receiver.self_token.into());
-    body.evidence = Evidence::for_function(sig, self_type, returned);
+    body.evidence = Evidence::for_function(sig, self_type);
     body.visit_block_mut(block);
 }
 
@@ -120,6 +119,10 @@ fn is_macro(mac: &Macro, name: &str) -> bool {
     mac.path.segments.last().is_some_and(|segment| segment.ident == name)
 }
 
+fn macro_arguments(tokens: &TokenStream) -> Option<Punctuated<Expr, Token![,]>> {
+    Punctuated::parse_terminated.parse2(tokens.clone()).ok()
+}
+
 impl<'a> Body<'a> {
     fn new(cx: &'a mut Context) -> Self {
         let evidence = Evidence::default();
@@ -141,7 +144,7 @@ impl<'a> Body<'a> {
     /// Runs `visit` on code that may run any number of times, with what `ty` shows to be classes.
     fn in_closure(&mut self, ty: Option<&Type>, visit: impl FnOnce(&mut Self)) {
         let pool = std::mem::replace(&mut self.pool, Pool::Unseen);
-        self.with_evidence(ty, |body| body.repeatedly(visit));
+        self.with_evidence(ty, |body| body.without_memory(visit));
         self.pool = pool;
     }
 
@@ -192,8 +195,7 @@ impl<'a> Body<'a> {
             })
         }
         if mentions_await(tokens.clone())
-            && let Ok(mut arguments) =
-                Punctuated::<Expr, Token![,]>::parse_terminated.parse2(tokens.clone())
+            && let Some(mut arguments) = macro_arguments(tokens)
         {
             arguments.iter_mut().for_each(|argument| self.visit_expr_mut(argument));
         }
@@ -202,8 +204,12 @@ impl<'a> Body<'a> {
 
 impl VisitMut for Body<'_> {
     fn visit_block_mut(&mut self, block: &mut Block) {
-        for stmt in std::mem::take(&mut block.stmts) {
-            self.rewrite_statement(stmt, &mut block.stmts);
+        let last_to_fill = self.evidence.last_to_fill_memory(&block.stmts);
+        for (index, stmt) in std::mem::take(&mut block.stmts).into_iter().enumerate() {
+            let is_reserved = self.memory_is_reserved() || Some(index) < last_to_fill;
+            self.reserving_memory(is_reserved, |body| {
+                body.rewrite_statement(stmt, &mut block.stmts)
+            });
         }
     }
 
@@ -244,6 +250,9 @@ impl VisitMut for Body<'_> {
             if self.pool == Pool::Here && EAGER.iter().any(|name| is_macro(mac, name)) {
                 self.check_macro_for_await(&mac.tokens);
             }
+            if is_macro(mac, "vec") {
+                self.rewrite_elements(mac);
+            }
         } else if self.is_annotated
             && let Ok(stmts) = Block::parse_within.parse2(mac.tokens.clone())
         {
@@ -258,6 +267,12 @@ impl VisitMut for Body<'_> {
         }
     }
 
+    fn visit_expr_assign_mut(&mut self, assign: &mut ExprAssign) {
+        // A literal on the left is a pattern.
+        self.without_evidence(|body| body.visit_expr_mut(&mut assign.left));
+        self.visit_expr_mut(&mut assign.right);
+    }
+
     fn visit_expr_closure_mut(&mut self, closure: &mut ExprClosure) {
         let returned = match &closure.output {
             ReturnType::Type(_, ty) => Some((**ty).clone()),
@@ -267,17 +282,19 @@ impl VisitMut for Body<'_> {
     }
 
     fn visit_expr_mut(&mut self, expr: &mut Expr) {
+        if literal::builds_look_alike(expr) {
+            return self.without_evidence(|body| visit_mut::visit_expr_mut(body, expr));
+        }
         match expr {
             Expr::Struct(_) => return self.rewrite_literal(expr),
             Expr::Async(_) | Expr::Const(_) => {
                 return self.in_closure(None, |body| visit_mut::visit_expr_mut(body, expr));
             }
             Expr::Loop(_) | Expr::While(_) | Expr::ForLoop(_) => {
-                return self.repeatedly(|body| visit_mut::visit_expr_mut(body, expr));
+                return self.reserving_memory(true, |body| visit_mut::visit_expr_mut(body, expr));
             }
-            // The runtime's `Strong` has no such constructor, so this one is the user's own type.
-            Expr::Call(call) if literal::builds_foreign_strong(&call.func) => {
-                return self.without_evidence(|body| visit_mut::visit_expr_mut(body, expr));
+            Expr::Return(_) => {
+                return self.reserving_memory(false, |body| visit_mut::visit_expr_mut(body, expr));
             }
             Expr::Cast(ExprCast { attrs, .. }) | Expr::Paren(ExprParen { attrs, .. }) => {
                 attributes::reject_qualifier(self.cx, attrs, "an expression");

@@ -1,9 +1,9 @@
 //! Qualified `let`s.
 
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{Expr, Local, Stmt, UnOp};
+use syn::{Expr, Local, Pat, PatIdent, Stmt, UnOp};
 
 use super::{Body, Pool, peel, warnings};
 use crate::attributes::{self, Qualifier};
@@ -19,10 +19,22 @@ pub(crate) fn source(expr: &Expr) -> TokenStream {
     if is_place { quote_spanned!(generated(expr.span())=> &#expr) } else { expr.to_token_stream() }
 }
 
+/// A statement that keeps the variable from being called unused.
+fn mention_of(local: &Local) -> Option<Stmt> {
+    let pattern = if let Pat::Type(typed) = &local.pat { &*typed.pat } else { &local.pat };
+    let Pat::Ident(PatIdent { ident: name, .. }) = pattern else { return None };
+    let cfgs = attributes::copies(&local.attrs, &["cfg"]);
+    (local.init.is_some() && !name.to_string().starts_with('_'))
+        .then(|| statement(quote!(#(#cfgs)* let _ = &#name;)))
+}
+
 impl Body<'_> {
     pub(super) fn expand_let(&mut self, mut local: Local, output: &mut Vec<Stmt>) {
         let mark = self.cx.error_count();
+        let mut mention = None;
         if let Some((qualifier, attr)) = attributes::take_qualifier(self.cx, &mut local.attrs) {
+            // Putting the object in the pool is a use of it.
+            mention = mention_of(&local).filter(|_| qualifier == Qualifier::Autoreleasing);
             if let Some(init) = &mut local.init {
                 *init.expr = Expr::Verbatim(self.qualified_value(
                     qualifier,
@@ -36,6 +48,7 @@ impl Body<'_> {
         }
         self.cx.gate_errors(mark, &local.attrs);
         output.push(Stmt::Local(local));
+        output.extend(mention);
     }
 
     fn qualified_value(
@@ -49,13 +62,14 @@ impl Body<'_> {
         let (runtime, private, source) =
             (self.cx.runtime_at(span), self.cx.private_at(span), source(value));
         let is_nil = matches!(peel(value), Expr::Path(path) if path.path.is_ident("None"));
-        let lint_attrs = attributes::copies(attrs, &["cfg", "allow"]);
-        if let (Qualifier::Weak | Qualifier::Unretained, Some(at)) =
-            (qualifier, warnings::new_object(value))
-        {
-            let warning = warnings::call(self.cx, "arc_unsafe_retained_assign", at);
-            output.push(statement(quote_spanned!(span=> #(#lint_attrs)* #warning;)));
-        }
+        // Inside the initialiser, so that the lint attributes of the `let` govern the warning.
+        let unowned = |handle| match warnings::new_object(value) {
+            Some(at) => {
+                let warning = warnings::call(self.cx, "arc_unsafe_retained_assign", at);
+                quote_spanned!(span=> { #warning; #handle })
+            }
+            None => handle,
+        };
         match qualifier {
             Qualifier::Strong | Qualifier::Autoreleasing if is_nil => value.to_token_stream(),
             Qualifier::Weak if is_nil => quote_spanned!(span=> #runtime::Weak::new()),
@@ -63,14 +77,17 @@ impl Body<'_> {
                 quote_spanned!(span=> #runtime::Unretained::new(#value))
             }
             Qualifier::Strong => quote_spanned!(span=> #private::retain(#source)),
-            Qualifier::Weak => quote_spanned!(span=> #private::init_weak(#source)),
-            Qualifier::Unretained => quote_spanned!(span=> #private::init_unretained(#source)),
+            Qualifier::Weak => unowned(quote_spanned!(span=> #private::init_weak(#source))),
+            Qualifier::Unretained => {
+                unowned(quote_spanned!(span=> #private::init_unretained(#source)))
+            }
             Qualifier::Autoreleasing if self.pool == Pool::Here => {
                 let pool = hidden_at("pool", span);
                 quote_spanned!(span=> #private::autorelease(&#pool, #source))
             }
             Qualifier::Autoreleasing => {
                 let owner = hidden_at("owner", span);
+                let lint_attrs = attributes::copies(attrs, &["cfg", "allow"]);
                 output.push(statement(
                     quote_spanned!(span=> #(#lint_attrs)* let #owner = #private::retain(#source);),
                 ));

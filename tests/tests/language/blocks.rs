@@ -103,3 +103,18 @@ fn blocks_take_any_signature_and_are_objects() {
     drop(append);
     assert!(text == "ab" && watcher.is_nil());
 }
+
+impl Button {
+    fn labeller(&self) -> impl Fn() + use<> {
+        capture!([weak self] || {
+            capture!([weak self] || self.last_label = Text::new("inner"))();
+        })
+    }
+}
+
+#[test]
+fn a_nested_capture_of_self_stores_as_the_outer_one_does() {
+    let button = Button::new(&Journal::new());
+    button.labeller()();
+    assert_eq!(button.last_label().unwrap().to_string(), "inner");
+}

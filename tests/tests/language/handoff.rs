@@ -159,3 +159,20 @@ fn a_panic_in_a_plus_zero_function_blames_its_own_line() {
     drop(located(&mut offset));
     assert_eq!(offset, 0);
 }
+
+#[test]
+fn a_body_claims_inside_the_braces_of_another_attribute() {
+    #[tokio::main(flavor = "current_thread")]
+    #[ownership]
+    async fn below() -> usize {
+        let pending = pooled(|| Factory::plain().value);
+        std::future::ready(pending).await
+    }
+    #[ownership]
+    #[tokio::main(flavor = "current_thread")]
+    async fn above() -> usize {
+        let pending = pooled(|| Factory::plain().value);
+        std::future::ready(pending).await
+    }
+    assert_eq!((below(), above(), pooled(|| Factory::plain().value)), (0, 0, 1));
+}

@@ -67,3 +67,58 @@ fn an_init_may_build_other_objects_of_its_class() {
     }
     assert_eq!(init_with_length(Pair::alloc(), 3).next().unwrap().value, 2);
 }
+
+#[ownership]
+#[deny(unused_variables)]
+impl Pair<u8> {
+    fn init_with_tail(this: Allocated<Self>, is_short: bool) -> Strong<Self> {
+        let tail: Strong<Self> = Self { value: 2, next: None };
+        if is_short {
+            return Self { value: 0, next: None };
+        }
+        Self { value: 1, next: Some(tail) }
+    }
+
+    fn init_with_odd(this: Allocated<Self>, values: &[u8]) -> Option<Strong<Self>> {
+        for &value in values {
+            if value % 2 == 1 {
+                return Some(Self { value, next: None });
+            }
+        }
+        None
+    }
+
+    fn init_with_macro(this: Allocated<Self>) -> Strong<Self> {
+        new!(Self { value: 7, next: None })
+    }
+}
+
+#[test]
+fn only_the_literal_that_an_init_ends_with_fills_its_memory() {
+    assert_eq!(Pair::init_with_tail(Pair::alloc(), false).next().unwrap().value, 2);
+    assert_eq!(Pair::init_with_tail(Pair::alloc(), true).value, 0);
+    assert_eq!(Pair::init_with_odd(Pair::alloc(), &[2, 5]).unwrap().value, 5);
+    assert_eq!(Pair::init_with_macro(Pair::alloc()).value, 7);
+}
+
+#[ownership]
+#[test]
+fn literals_allocate_in_vectors_and_behind_impl_trait() {
+    fn counted() -> impl Iterator<Item = Strong<Pair<u8>>> {
+        (1..3).map(|value| Pair { value, next: None })
+    }
+    let mut pairs: Vec<Strong<Pair<u8>>> = vec![Pair { value: 0, next: None }];
+    pairs.extend(counted());
+    assert_eq!(pairs.iter().map(|pair| pair.value).collect::<Vec<_>>(), [0, 1, 2]);
+}
+
+#[test]
+fn a_literal_that_is_assigned_to_is_a_pattern() {
+    #[ownership]
+    fn doubled(pair: &Pair<u8>) -> Strong<Pair<u8>> {
+        let value;
+        Pair { value, .. } = *pair;
+        Pair { value: value * 2, next: None }
+    }
+    assert_eq!(doubled(&new!(Pair::<_> { value: 2, next: None })).value, 4);
+}

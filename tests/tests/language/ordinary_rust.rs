@@ -111,3 +111,56 @@ fn fragments_of_an_outer_macro_keep_their_grouping() {
     }
     assert_eq!(doubled!(1 + 1, -1, dyn std::fmt::Display + Sync), ((4, "4 4".into()), 4, 4));
 }
+
+#[test]
+fn parameters_in_patterns_or_partly_moved_drop_in_the_usual_order() {
+    #[ownership]
+    fn patterns(first: Witness, _: Witness, (third, _): (Witness, Witness), keep: bool) -> Id {
+        if !keep {
+            drop((first, third));
+        }
+        Id(0)
+    }
+    #[ownership]
+    fn partly(pair: (Witness, Witness), keep: bool) -> Id {
+        if !keep {
+            drop(pair.1);
+        }
+        Id(0)
+    }
+    let journal = Journal::new();
+    let [a, b, c, d, e, f] = ["1", "2", "3", "4", "5", "6"].map(|name| journal.witness(name));
+    patterns(a, b, (c, d), true);
+    partly((e, f), true);
+    assert_eq!(journal.take(), "3 4 2 1 5 6");
+}
+
+#[test]
+fn a_type_named_fields_may_hold_plain_literals() {
+    struct Fields<T> {
+        all: Vec<T>,
+    }
+    #[ownership]
+    fn columns() -> Fields<std::ops::Range<u8>> {
+        Fields { all: vec![std::ops::Range { start: 1, end: 3 }] }
+    }
+    assert_eq!(columns().all[0].len(), 2);
+}
+
+#[test]
+fn statements_patterns_and_types_of_an_outer_macro_keep_their_meaning() {
+    macro_rules! run {
+        ($($step:stmt),*; $value:expr, $either:pat, $range:pat, $wide:ty, $object:ty) => {{
+            #[ownership]
+            fn annotated(_: Option<*const $object>) -> (u8, bool, bool) {
+                $($step)*
+                let bound @ $either = $value else { unreachable!() };
+                let in_range = if let &$range = &bound { bound > 0 } else { false };
+                (bound, in_range, bound as $wide < 3)
+            }
+            (annotated(None), arc_runtime::autoreleasepool!({ $($step)* $value }))
+        }};
+    }
+    let results = run!(let a: u8 = 1, let b = a + 1; b, 0 | 2, 1..=2, u32, dyn Send + Sync);
+    assert_eq!(results, ((2, true, true), 2));
+}

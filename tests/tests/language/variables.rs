@@ -109,3 +109,19 @@ fn temporaries_of_a_pools_tail_go_before_the_pool() {
     });
     assert_eq!(length, 4);
 }
+
+#[ownership]
+#[test]
+#[deny(unused_variables, unfulfilled_lint_expectations)]
+fn qualified_variables_draw_only_the_warnings_they_should() {
+    let journal = Journal::new();
+    autoreleasepool!({
+        #[__autoreleasing]
+        let never_read = Node::new(&journal, "pooled");
+        #[expect(deprecated, reason = "the warning is under test")]
+        #[__weak]
+        let unowned = Node::new(&journal, "unowned");
+        assert!(unowned.load().is_none());
+    });
+    assert_eq!(journal.take(), "unowned pooled");
+}
