@@ -35,12 +35,15 @@ fn respelled(tokens: &TokenStream) -> Option<TokenStream> {
     has_changed.then_some(output)
 }
 
+fn is_one_of(token: Option<&TokenTree>, marks: &str) -> bool {
+    matches!(token, Some(TokenTree::Punct(punct)) if marks.contains(punct.as_char()))
+}
+
 fn respelled_group(
     before: Option<&TokenTree>,
     group: &Group,
     after: Option<&TokenTree>,
 ) -> Option<TokenStream> {
-    let is_one_of = |token: Option<&TokenTree>, marks: &str| matches!(token, Some(TokenTree::Punct(punct)) if marks.contains(punct.as_char()));
     let regroup = |delimiter, stream, span| {
         let mut group = Group::new(delimiter, stream);
         group.set_span(span);

@@ -208,7 +208,7 @@ impl VisitMut for Body<'_> {
         for (index, stmt) in std::mem::take(&mut block.stmts).into_iter().enumerate() {
             let is_reserved = self.memory_is_reserved() || Some(index) < last_to_fill;
             self.reserving_memory(is_reserved, |body| {
-                body.rewrite_statement(stmt, &mut block.stmts)
+                body.rewrite_statement(stmt, &mut block.stmts);
             });
         }
     }

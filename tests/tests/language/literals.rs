@@ -88,6 +88,7 @@ impl Pair<u8> {
         None
     }
 
+    #[expect(clippy::needless_pass_by_value, reason = "`new!` makes memory of its own")]
     fn init_with_macro(this: Allocated<Self>) -> Strong<Self> {
         new!(Self { value: 7, next: None })
     }

@@ -129,9 +129,9 @@ fn parameters_in_patterns_or_partly_moved_drop_in_the_usual_order() {
         Id(0)
     }
     let journal = Journal::new();
-    let [a, b, c, d, e, f] = ["1", "2", "3", "4", "5", "6"].map(|name| journal.witness(name));
-    patterns(a, b, (c, d), true);
-    partly((e, f), true);
+    let witness = |name| journal.witness(name);
+    patterns(witness("1"), witness("2"), (witness("3"), witness("4")), true);
+    partly((witness("5"), witness("6")), true);
     assert_eq!(journal.take(), "3 4 2 1 5 6");
 }
 
