@@ -74,6 +74,12 @@ macro_rules! fixtures {
                 pub value: u64,
             }
 
+            /// The count of a +0 result. Being generic, it is compiled in its caller's crate.
+            #[ownership]
+            pub fn count_after_handoff<S: AsRef<str>>(name: &S) -> usize {
+                arc_runtime::debug::retain_count(&Node::named(&Journal::new(), name.as_ref()))
+            }
+
             /// Puts one reference in the current pool.
             #[ownership]
             pub fn autorelease<T: ?Sized + Object>(object: &T) {

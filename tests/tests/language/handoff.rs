@@ -176,3 +176,8 @@ fn a_body_claims_inside_the_braces_of_another_attribute() {
     }
     assert_eq!((below(), above(), pooled(|| Factory::plain().value)), (0, 0, 1));
 }
+
+#[test]
+fn a_generic_function_of_another_crate_claims_too() {
+    autoreleasepool!(assert_eq!(arc_tests::confined::count_after_handoff(&"node"), 1));
+}

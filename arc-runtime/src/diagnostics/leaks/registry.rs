@@ -41,7 +41,6 @@ struct ScopeData {
     parent: Option<ScopeId>,
     /// Each object made, as its serial number and address. Dead ones are swept out now and then.
     made: Vec<(usize, usize)>,
-    sweep_at: usize,
 }
 
 struct Registry {
@@ -81,7 +80,6 @@ impl ScopeData {
         self.made.retain(|(serial, address)| {
             records.get(address).is_some_and(|record| record.origin.serial == *serial)
         });
-        self.sweep_at = 2 * self.made.len() + 1024;
     }
 }
 
@@ -92,9 +90,7 @@ impl Scope {
     pub(super) fn open() -> Self {
         let id = ScopeId(next_number());
         OPEN_SCOPES.fetch_add(1, Relaxed);
-        lock()
-            .scopes
-            .insert(id, ScopeData { parent: CURRENT.get(), made: Vec::new(), sweep_at: 0 });
+        lock().scopes.insert(id, ScopeData { parent: CURRENT.get(), made: Vec::new() });
         Self(id)
     }
 
@@ -107,15 +103,15 @@ impl Drop for Scope {
     fn drop(&mut self) {
         let Registry { records, scopes } = &mut *lock();
         let Some(mut ended) = scopes.remove(&self.0) else { return };
-        ended.sweep(records);
-        if let Some(parent) = ended.parent.and_then(|parent| scopes.get_mut(&parent)) {
-            parent.made.append(&mut ended.made);
-        }
-        for (_, address) in ended.made {
-            records.remove(&address);
-        }
         if OPEN_SCOPES.fetch_sub(1, Relaxed) == 1 {
-            records.shrink_to_fit();
+            *records = FxHashMap::default();
+        } else if let Some(parent) = ended.parent.and_then(|parent| scopes.get_mut(&parent)) {
+            parent.made.append(&mut ended.made);
+        } else {
+            ended.sweep(records);
+            for (_, address) in ended.made {
+                records.remove(&address);
+            }
         }
     }
 }
@@ -161,7 +157,7 @@ pub(in crate::diagnostics) unsafe fn add(object: RawObject, site: &'static Locat
     };
     let Registry { records, scopes } = &mut *lock();
     let Some(data) = scopes.get_mut(&scope) else { return };
-    if data.made.len() >= data.sweep_at {
+    if data.made.len() > 2 * records.len() + 1024 {
         data.sweep(records);
     }
     data.made.push((origin.serial, object.address().get()));

@@ -26,6 +26,8 @@ pub(super) struct Sighting {
 enum Link {
     Address(usize),
     WeakWord(usize),
+    /// In the survey that made the sighting, which spares a look-up.
+    Position(usize),
 }
 
 struct Entry {
@@ -67,8 +69,14 @@ pub(super) fn leave_notes(scope: ScopeId) {
         let mut survey = Survey::new(registry::members(&[scope], true));
         let own = survey.entries.len();
         survey.inspect_all();
-        for entry in &mut survey.entries[..own] {
-            registry::leave_note(entry.address, std::mem::take(&mut entry.sighting));
+        for position in 0..own {
+            let mut sighting = std::mem::take(&mut survey.entries[position].sighting);
+            for (_, link) in &mut sighting.links {
+                if let Link::Position(target) = *link {
+                    *link = Link::Address(survey.entries[target].address);
+                }
+            }
+            registry::leave_note(survey.entries[position].address, sighting);
         }
     });
 }
@@ -145,10 +153,7 @@ impl Survey {
         };
         let links = inspector.found.drain(..).map(|found| {
             let link = match found.target {
-                Target::Object(pin) => {
-                    let position = self.meet(pin);
-                    Link::Address(self.entries[position].address)
-                }
+                Target::Object(pin) => Link::Position(self.meet(pin)),
                 Target::Address(address) => Link::Address(address),
                 Target::WeakWord(word) => Link::WeakWord(word),
             };
@@ -180,9 +185,11 @@ impl Survey {
         for (owner, entry) in self.entries.iter().enumerate() {
             // The graph lists a node's newest edge first, so this keeps the order of the fields.
             for (edge, link) in entry.sighting.links.iter().rev() {
-                let Some(target) = self.positions.get(link).copied().map(NodeIndex::new) else {
-                    continue;
+                let position = match link {
+                    Link::Position(position) => Some(position),
+                    _ => self.positions.get(link),
                 };
+                let Some(target) = position.copied().map(NodeIndex::new) else { continue };
                 graph[target].outside = graph[target].outside.saturating_sub(edge.is_strong.into());
                 graph.add_edge(NodeIndex::new(owner), target, *edge);
             }
