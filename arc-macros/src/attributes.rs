@@ -86,7 +86,13 @@ pub(crate) fn take_qualifier(
 /// Reports a qualifier in a place that cannot have one.
 pub(crate) fn reject_qualifier(cx: &mut Context, attrs: &mut Vec<Attribute>, place: &str) {
     if let Some((_, attr)) = take_qualifier(cx, attrs) {
-        cx.error(attr, format!("an ownership qualifier goes on a field, a `let` or an out-parameter, not on {place}"));
+        cx.error(
+            attr,
+            format!(
+                "an ownership qualifier goes on a field, a `let` or an \
+             out-parameter, not on {place}"
+            ),
+        );
     }
 }
 
@@ -104,7 +110,11 @@ pub(crate) fn split_on_cfg_attr(cx: &mut Context, attrs: Vec<Attribute>) -> Vec<
         };
         let attr = without.remove(index);
         if unresolved.len() + variants.len() + 2 > MAX_VARIANTS {
-            cx.error(attr, "more than six `cfg_attr`s hold ownership attributes here; combine their conditions");
+            cx.error(
+                attr,
+                "more than six `cfg_attr`s hold ownership attributes here; \
+                 combine their conditions",
+            );
             return vec![copies(&without, &["cfg"])];
         }
         let mut with = without.clone();

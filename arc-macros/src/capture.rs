@@ -202,13 +202,15 @@ fn check(cx: &mut Context, captures: &Punctuated<Capture, Token![,]>, if_dead: O
     }
 }
 
-/// Works on tokens, to reach inside macros. It leaves `self::path`, and the methods of nested items.
+/// Works on tokens, to reach inside macros. It leaves `self::path`, and the methods of nested
+/// items.
 fn rename_self(tokens: TokenStream, this: &Ident) -> TokenStream {
     let mut tokens = tokens.into_iter().peekable();
     let mut renamed = Vec::new();
     let mut in_item = false;
     while let Some(token) = tokens.next() {
-        let starts_path = matches!(tokens.peek(), Some(TokenTree::Punct(next)) if next.as_char() == ':' && next.spacing() == proc_macro2::Spacing::Joint);
+        let starts_path = matches!(tokens.peek(), Some(TokenTree::Punct(next))
+            if next.as_char() == ':' && next.spacing() == proc_macro2::Spacing::Joint);
         let precedes_name = matches!(tokens.peek(), Some(TokenTree::Ident(_)));
         renamed.push(match token {
             TokenTree::Ident(word) if word == "self" && !starts_path => {

@@ -14,7 +14,8 @@ pub(crate) fn strip_our_attributes(tokens: TokenStream) -> TokenStream {
         };
         let follows_hash =
             matches!(kept.last(), Some(TokenTree::Punct(punct)) if punct.as_char() == '#');
-        let is_ours = matches!(group.stream().into_iter().next(), Some(TokenTree::Ident(name)) if attributes::is_ours(&name));
+        let first = group.stream().into_iter().next();
+        let is_ours = matches!(first, Some(TokenTree::Ident(name)) if attributes::is_ours(&name));
         if follows_hash && is_ours && group.delimiter() == Delimiter::Bracket {
             kept.pop();
         } else {

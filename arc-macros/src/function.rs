@@ -59,10 +59,13 @@ impl Function<'_> {
             } else {
                 run_in_closure(cx, self.sig, &returned, block)
             };
-            let finished = finish_return(cx, &value, &returned);
-            let allow =
-                user_tracks_caller.then(|| quote!(#[allow(clippy::diverging_sub_expression)]));
-            block.stmts = vec![statement(quote!(#allow #finished))];
+            // In place, a body that always returns early would make what follows it unreachable.
+            let allow = user_tracks_caller.then(|| {
+                quote! {
+                    #[allow(unreachable_code, clippy::diverging_sub_expression)]
+                }
+            });
+            block.stmts = vec![statement(finish_return(cx, &value, &returned, allow.as_ref()))];
         }
     }
 
@@ -123,7 +126,9 @@ impl Function<'_> {
         {
             let span = generated(result.span());
             let private = cx.private_at(span);
-            prologue.push(statement(quote_spanned!(span=> let _ = #private::assert_init_returns_itself::<#class, #result, _>;)));
+            prologue.push(statement(quote_spanned! {span=>
+                let _ = #private::assert_init_returns_itself::<#class, #result, _>;
+            }));
         }
     }
 
@@ -140,9 +145,14 @@ impl Function<'_> {
             else {
                 continue;
             };
-            let is_mutable_borrow = matches!(types::peel(&parameter.ty), Type::Reference(reference) if reference.mutability.is_some());
+            let is_mutable_borrow = matches!(types::peel(&parameter.ty), Type::Reference(reference)
+                if reference.mutability.is_some());
             if qualifier != Qualifier::Autoreleasing || !is_mutable_borrow {
-                cx.error(attr, "a parameter's type states its ownership; the one qualified form is `#[__autoreleasing] name: &mut Option<Strong<T>>`");
+                cx.error(
+                    attr,
+                    "a parameter's type states its ownership; the one qualified form \
+                     is `#[__autoreleasing] name: &mut Option<Strong<T>>`",
+                );
             } else if let Pat::Ident(pattern) = &mut *parameter.pat {
                 let (mutability, name, guard) =
                     (pattern.mutability.take(), &pattern.ident, hidden("out"));
@@ -150,7 +160,9 @@ impl Function<'_> {
                     (attributes::copies(&parameter.attrs, &["cfg"]), generated(attr.span()));
                 let (private, mut original) = (cx.private_at(span), name.clone());
                 original.set_span(Span::mixed_site().located_at(name.span()));
-                prologue.push(statement(quote_spanned!(span=> #(#cfgs)* let #guard = #private::OutParameter::new(#original);)));
+                prologue.push(statement(quote_spanned! {span=>
+                    #(#cfgs)* let #guard = #private::OutParameter::new(#original);
+                }));
                 prologue
                     .push(statement(quote!(#(#cfgs)* let #mutability #name = &mut *#guard.slot;)));
                 pattern.ident = original;
@@ -176,20 +188,27 @@ fn register_body(cx: &Context, block: &Block) -> Stmt {
     let position = |span| quote_spanned!(span=> (::core::line!(), ::core::column!()));
     let (file, start, end) =
         (quote_spanned!(open=> ::core::file!()), position(open), position(close));
-    statement(
-        quote!(#private::submit! { #private::AnnotatedBody { file: #file, start: #start, end: #end } }),
-    )
+    statement(quote! {
+        #private::submit! { #private::AnnotatedBody { file: #file, start: #start, end: #end } }
+    })
 }
 
 /// Offers the value to the caller. A type that is only spelled like a handle passes through.
-fn finish_return(cx: &Context, value: &TokenStream, returned: &Type) -> TokenStream {
+fn finish_return(
+    cx: &Context,
+    value: &TokenStream,
+    returned: &Type,
+    allow: Option<&TokenStream>,
+) -> TokenStream {
     let (private, result) = (cx.private(), hidden("result"));
     quote! {
+        #allow
         let #result: #returned = #value;
-        #[allow(unreachable_code)]
+        #allow
         {
             use #private::NotAnObject as _;
-            #private::probe(&#result).autorelease_return_value(#result, #private::Location::caller())
+            #private::probe(&#result)
+                .autorelease_return_value(#result, #private::Location::caller())
         }
     }
 }

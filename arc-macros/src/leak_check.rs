@@ -22,7 +22,12 @@ pub(crate) fn expand(arguments: TokenStream, item: TokenStream) -> TokenStream {
 
 fn wrap(cx: &mut Context, mut function: ItemFn) -> Option<TokenStream> {
     if let Some(asyncness) = function.sig.asyncness {
-        cx.error(asyncness, "a leak check follows one thread; put `#[leaks::checked]` below the attribute that runs this test, or call `leaks::check` around `block_on`");
+        cx.error(
+            asyncness,
+            "a leak check follows one thread; put `#[leaks::checked]` below \
+             the attribute that runs this test, or call `leaks::check` around \
+             `block_on`",
+        );
         return None;
     }
     KeepGrouping.visit_item_fn_mut(&mut function);

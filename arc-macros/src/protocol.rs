@@ -88,7 +88,9 @@ fn coercions(cx: &Context, item: &ItemTrait) -> TokenStream {
                 #(#predicates,)*
             {
                 #[inline(always)]
-                fn adopt<'__arc>(__arc_object: &'__arc #object) -> &'__arc Self { #private::as_any_object(__arc_object) }
+                fn adopt<'__arc>(__arc_object: &'__arc #object) -> &'__arc Self {
+                    #private::as_any_object(__arc_object)
+                }
             }
         }
     });
@@ -150,7 +152,8 @@ fn is_one_of(bound: &TypeParamBound, names: &[&str]) -> bool {
 fn requires_sized(generics: &Generics) -> bool {
     generics.where_clause.iter().flat_map(|clause| &clause.predicates).any(|predicate| {
         matches!(predicate, WherePredicate::Type(predicate)
-            if types::is_named(&predicate.bounded_ty, "Self") && predicate.bounds.iter().any(|bound| is_one_of(bound, &["Sized"])))
+            if types::is_named(&predicate.bounded_ty, "Self")
+                && predicate.bounds.iter().any(|bound| is_one_of(bound, &["Sized"])))
     })
 }
 

@@ -11,14 +11,23 @@ use crate::{entry, inspect, leak_check};
 
 /// Valid input that uses every feature, to be damaged.
 const SAMPLES: [&str; 9] = [
-    "#[derive(Debug, Clone)] #[repr(align(8))] pub struct r#A<T: X, const N: usize = 1> where Self: Y { #[cfg_attr(a, __weak)] a: Option<Self>, \
-     #[property(copy, getter = g, setter = s)] r#b: Strong<T>, #[__unsafe_unretained] c: Id, d: [u8; Self::N] }",
-    "trait P<'a, T>: Send where T: X { type I: Y; fn f(&self, #[__autoreleasing] e: &mut E) -> Id; fn g(self: Box<Self>, a: A, mut b: B) -> Id { a } }",
-    "impl<T> A<T> { fn dealloc(&self) { self.a = new!(B {}); } fn retain() {} fn init(this: Allocated<Self>) -> Option<Strong<B>> { Self { a, ..B { ..b } } } }",
-    "#[track_caller] #[ns_returns_not_retained] fn f(&self) -> Result<Strong<impl X>> { return g(|| -> Fields<A> { A {} }); }",
-    "fn f(&self) { autoreleasepool!({ #[__weak] let a: Strong<A> = A::new()?; self.set_b(Block::new(capture!([strong self] || a))); }); }",
-    "{ #[__autoreleasing] let Some(a) = *b else { c.await; println!(\"\", d.await) }; #[__strong] let e = None; async { 'a: loop {} } }",
-    "[weak self, strong(a = b.c), unowned d] move |e: &E| -> F { self.g = self::h; fn i(&self) {} }, or = 1",
+    "#[derive(Debug, Clone)] #[repr(align(8))]
+     pub struct r#A<T: X, const N: usize = 1> where Self: Y {
+         #[cfg_attr(a, __weak)] a: Option<Self>,
+         #[property(copy, getter = g, setter = s)] r#b: Strong<T>,
+         #[__unsafe_unretained] c: Id, d: [u8; Self::N] }",
+    "trait P<'a, T>: Send where T: X { type I: Y; fn f(&self, #[__autoreleasing] e: &mut E) -> \
+     Id; fn g(self: Box<Self>, a: A, mut b: B) -> Id { a } }",
+    "impl<T> A<T> { fn dealloc(&self) { self.a = new!(B {}); } fn retain() {} fn init(this: \
+     Allocated<Self>) -> Option<Strong<B>> { Self { a, ..B { ..b } } } }",
+    "#[track_caller] #[ns_returns_not_retained] fn f(&self) -> Result<Strong<impl X>> { return \
+     g(|| -> Fields<A> { A {} }); }",
+    "fn f(&self) { autoreleasepool!({ #[__weak] let a: Strong<A> = A::new()?; \
+     self.set_b(Block::new(capture!([strong self] || a))); }); }",
+    "{ #[__autoreleasing] let Some(a) = *b else { c.await; println!(\"\", d.await) }; \
+     #[__strong] let e = None; async { 'a: loop {} } }",
+    "[weak self, strong(a = b.c), unowned d] move |e: &E| -> F { self.g = self::h; fn i(&self) \
+     {} }, or = 1",
     "A::<_> { #[cfg(a)] b: 1, 0: c, ..B::d() }",
     "#[inspect(crate = a)] enum A<T> { B, C(T, u8), D { e: T } }",
 ];
@@ -109,12 +118,16 @@ fn damaged(samples: &'static [&str], most_edits: usize) -> impl Strategy<Value =
 }
 
 proptest! {
-    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), cases: 3000, failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), cases: 3000,
+        failure_persistence: None, ..Config::default() })]
 
     #[test]
-    fn malformed_input_gives_tokens_and_never_a_panic(arguments in damaged(&ARGUMENTS, 1), input in damaged(&SAMPLES, 3)) {
-        let mut outputs = vec![entry::ownership(arguments.clone(), input.clone()), leak_check::expand(arguments, input.clone()), inspect::derive(input.clone())];
-        outputs.extend([entry::autoreleasepool, entry::new, entry::capture].map(|expand| expand(quote!(runtime; #input))));
+    fn malformed_input_gives_tokens_and_never_a_panic(arguments in damaged(&ARGUMENTS, 1),
+        input in damaged(&SAMPLES, 3)) {
+        let mut outputs = vec![entry::ownership(arguments.clone(), input.clone()),
+            leak_check::expand(arguments, input.clone()), inspect::derive(input.clone())];
+        outputs.extend([entry::autoreleasepool, entry::new, entry::capture]
+            .map(|expand| expand(quote!(runtime; #input))));
         prop_assert!(outputs.iter().all(|output| !output.is_empty()));
     }
 }

@@ -31,7 +31,8 @@ fn long_function(blocks: usize) -> String {
     format!(
         "#[ownership] pub struct Label {{ #[__strong] text: Text }}
         #[ownership] impl Label {{
-            pub fn long(&self, text: Strong<Text>) -> Strong<Text> {{ autoreleasepool!({{ {} }}); text }}
+            pub fn long(&self, text: Strong<Text>) -> Strong<Text>
+                {{ autoreleasepool!({{ {} }}); text }}
         }}
         fn main() {{}}",
         block.repeat(blocks)
@@ -46,14 +47,16 @@ fn many_callers(count: usize) -> String {
     let names: Vec<_> = (0..count).map(|index| format!("f{index}")).collect();
     format!(
         "#[ownership] struct Dog;
-        #[ownership] impl Dog {{ #[inline(never)] fn itself(&self) -> Strong<Self> {{ self.to_strong() }} }}
+        #[ownership] impl Dog {{ #[inline(never)]
+            fn itself(&self) -> Strong<Self> {{ self.to_strong() }} }}
         {}
         static CALLERS: [fn(&Dog); {count}] = [{}];
         fn main() {{
             let dog = new!(Dog {{}});
             let pass = || {{
                 let started = std::time::Instant::now();
-                (0..10_000 / {count}).for_each(|_| std::hint::black_box(&CALLERS).iter().for_each(|call| call(&dog)));
+                (0..10_000 / {count}).for_each(|_| std::hint::black_box(&CALLERS)
+                    .iter().for_each(|call| call(&dog)));
                 started.elapsed().as_secs_f64() * 1e5
             }};
             let best = || (0..200).map(|_| pass()).fold(f64::MAX, f64::min);
@@ -85,7 +88,8 @@ fn new_project() -> PathBuf {
     let project = Path::new(env!("CARGO_TARGET_TMPDIR")).join("build-times");
     fs::create_dir_all(project.join("src")).unwrap();
     let manifest = format!(
-        "[workspace]\n[package]\nname = 'generated'\nedition = '2024'\n[dependencies]\narc-runtime.path = '{}'\n",
+        "[workspace]\n[package]\nname = 'generated'\nedition = \
+         '2024'\n[dependencies]\narc-runtime.path = '{}'\n",
         env!("CARGO_MANIFEST_DIR")
     );
     fs::write(project.join("Cargo.toml"), manifest).unwrap();
@@ -105,7 +109,8 @@ fn main() {
         println!("| {name} | {small:.2} | {large:.2} |");
     }
     println!(
-        "\n| Annotated callers | First pass, ns a call | Later passes | With no pool, so no look-up |\n|---|---|---|---|"
+        "\n| Annotated callers | First pass, ns a call | Later passes | With no pool, so no \
+         look-up |\n|---|---|---|---|"
     );
     for count in [100, 10_000] {
         println!(

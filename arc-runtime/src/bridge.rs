@@ -41,7 +41,8 @@ pub fn unretained<T: ?Sized + AsObject>(object: &T) -> *mut c_void {
     raw(object.as_object()).as_ptr()
 }
 
-/// Takes the pointer's reference. Null, or an object of another class, gives `None` and takes nothing.
+/// Takes the pointer's reference. Null, or an object of another class, gives `None` and takes
+/// nothing.
 ///
 /// # Safety
 /// As for [`borrow`], and the caller owns a reference that it gives up if the result is `Some`.

@@ -88,10 +88,11 @@ pub mod run_loop;
 /// ```
 pub use arc_macros::ownership;
 
-/// Lets leak reports see the handles inside a struct or an enum that a class keeps in a plain field.
+/// Lets leak reports see the handles inside a struct or an enum that a class keeps in a plain
+/// field.
 ///
-/// Without the `diagnostics` feature it expands to nothing, so it needs no `cfg_attr`. For a renamed
-/// runtime, add `#[inspect(crate = path)]`.
+/// Without the `diagnostics` feature it expands to nothing, so it needs no `cfg_attr`. For a
+/// renamed runtime, add `#[inspect(crate = path)]`.
 ///
 /// ```
 /// use arc_runtime::{Inspect, prelude::*};
@@ -118,8 +119,9 @@ pub use crate::handles::strong::Strong;
 pub use crate::handles::text::Text;
 pub use crate::handles::unretained::Unretained;
 pub use crate::handles::weak::Weak;
-pub use crate::handles::weak_map::{WeakKeyMap, WeakValueMap};
+pub use crate::handles::weak_key_map::WeakKeyMap;
 pub use crate::handles::weak_set::WeakSet;
+pub use crate::handles::weak_value_map::WeakValueMap;
 
 /// The macros, the handle types, and the traits whose methods they need.
 pub mod prelude {

@@ -128,7 +128,8 @@ pub fn pool_push() -> *mut c_void {
 }
 
 /// Drains a pool, and every pool inside it that [`pool_push`] opened. One that
-/// [`autoreleasepool!`](crate::autoreleasepool) opened is left to its block, since borrows rest on it.
+/// [`autoreleasepool!`](crate::autoreleasepool) opened is left to its block, since borrows rest on
+/// it.
 ///
 /// A token that names no open pool of this thread aborts the process with a message.
 ///

@@ -34,7 +34,8 @@ macro_rules! fixtures {
                 /// Returns +1.
                 #[must_use]
                 pub fn new(journal: &Journal, name: &str) -> Strong<Self> {
-                    Self { witness: journal.witness(name), hook: Mutex::new(None), child: None, parent: None, draft: None }
+                    Self { witness: journal.witness(name), hook: Mutex::new(None),
+                        child: None, parent: None, draft: None }
                 }
 
                 /// Returns +0.
@@ -47,7 +48,8 @@ macro_rules! fixtures {
                 ///
                 /// # Panics
                 /// Never: the lock is new.
-                pub fn new_with_hook(journal: &Journal, name: &str, hook: impl FnOnce(&Self) + Send + 'static) -> Strong<Self> {
+                pub fn new_with_hook(journal: &Journal, name: &str,
+                    hook: impl FnOnce(&Self) + Send + 'static) -> Strong<Self> {
                     let node = Self::new(journal, name);
                     *node.hook.lock().unwrap() = Some(Box::new(hook));
                     node
@@ -103,7 +105,8 @@ macro_rules! for_both_threadings {
     };
     (@one $threading:ident [$($atomic:tt)*] ($dollar:tt) $($module:ident)*) => {
         #[path = "."]
-        #[allow(unused_imports, unused_macros, clippy::duplicate_mod, reason = "each module takes what it needs")]
+        #[allow(unused_imports, unused_macros, clippy::duplicate_mod,
+            reason = "each module takes what it needs")]
         mod $threading {
             use arc_runtime::{debug, prelude::*};
             use $crate::$threading::*;

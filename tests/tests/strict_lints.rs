@@ -1,5 +1,5 @@
 //! PyO3/pyo3#4396: generated code draws no warning, and allows no `unsafe`, under strict lints.
-#![forbid(unsafe_code, missing_docs, dead_code, deprecated)]
+#![forbid(unsafe_code, missing_docs, dead_code, unreachable_code, deprecated)]
 #![deny(warnings, rust_2018_idioms, unused, unused_qualifications, unused_results, unreachable_pub)]
 #![deny(single_use_lifetimes, trivial_casts, unnameable_types, missing_debug_implementations)]
 #![deny(clippy::all, clippy::pedantic)]

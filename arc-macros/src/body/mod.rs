@@ -94,7 +94,8 @@ pub(crate) fn expand_pool(cx: &mut Context, mut block: Block) -> TokenStream {
     body.pool = Pool::Here;
     body.visit_block_mut(&mut block);
     let (private, pool, stmts) = (cx.private(), hidden("pool"), block.stmts);
-    // The braces are this crate's, so by edition 2024's rule the tail's temporaries go before the pool.
+    // The braces are this crate's, so by edition 2024's rule the tail's temporaries go before the
+    // pool.
     quote!({ let #pool = #private::Pool::push(); #(#stmts)* })
 }
 
@@ -138,7 +139,8 @@ impl<'a> Body<'a> {
     }
 
     fn is_self(&self, expr: &Expr) -> bool {
-        matches!((peel(expr), &self.shared_self), (Expr::Path(path), Some(this)) if path.path.is_ident(this))
+        let (Expr::Path(path), Some(this)) = (peel(expr), &self.shared_self) else { return false };
+        path.path.is_ident(this)
     }
 
     /// Runs `visit` on code that may run any number of times, with what `ty` shows to be classes.

@@ -43,7 +43,11 @@ impl Body<'_> {
                     output,
                 ));
             } else {
-                self.cx.error(attr, "a qualifier acts on the initialiser, and this `let` has none; add `= value` or `= None`");
+                self.cx.error(
+                    attr,
+                    "a qualifier acts on the initialiser, and this `let` has none; \
+                     add `= value` or `= None`",
+                );
             }
         }
         self.cx.gate_errors(mark, &local.attrs);

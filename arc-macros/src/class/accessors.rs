@@ -57,10 +57,14 @@ impl Field {
                 ///
                 /// # Safety
                 /// The object that the field points to has not been freed.
-                #vis unsafe fn #getter(&self) -> #value { unsafe { #private::Field::load_unretained(&self.#name) } }
+                #vis unsafe fn #getter(&self) -> #value {
+                    unsafe { #private::Field::load_unretained(&self.#name) }
+                }
             }
         } else {
-            quote_spanned!(span=> #vis fn #getter(&self) -> #value { #private::Field::load(&self.#name) })
+            quote_spanned! {span=>
+                #vis fn #getter(&self) -> #value { #private::Field::load(&self.#name) }
+            }
         };
         let setter = reference.setter.as_ref().map(|setter| {
             let (setter, doc) = (relocated(setter), format!("Stores into `{}`.", name.unraw()));

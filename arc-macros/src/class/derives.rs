@@ -21,12 +21,25 @@ pub(super) fn take_debug(cx: &mut Context, attrs: &mut [Attribute]) -> bool {
             continue;
         };
         let kept = paths.iter().filter(|path| {
-            let is_std = path.segments.len() == 1 || path.segments.first().is_some_and(|root| root.ident == "std" || root.ident == "core");
-            let name = path.segments.last().filter(|_| is_std).map(|segment| segment.ident.to_string());
+            let is_std = path.segments.len() == 1
+                || path
+                    .segments
+                    .first()
+                    .is_some_and(|root| ["std", "core"].iter().any(|name| root.ident == name));
+            let name =
+                path.segments.last().filter(|_| is_std).map(|segment| segment.ident.to_string());
             match name.as_deref() {
                 Some("Debug") => derives_debug = true,
-                Some("Clone" | "Copy") => cx.error(path, "an object lives only on the heap; clone its `Strong` handle to share it, or implement `Copying`"),
-                Some("Default") => cx.error(path, "an object lives only on the heap; write `fn new() -> Strong<Self>` instead"),
+                Some("Clone" | "Copy") => cx.error(
+                    path,
+                    "an object lives only on the heap; clone its `Strong` handle to \
+                     share it, or implement `Copying`",
+                ),
+                Some("Default") => cx.error(
+                    path,
+                    "an object lives only on the heap; write `fn new() -> \
+                     Strong<Self>` instead",
+                ),
                 _ => return true,
             }
             false

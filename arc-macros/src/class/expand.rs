@@ -76,7 +76,8 @@ impl Class {
     fn impl_header(&self, implemented: &TokenStream) -> TokenStream {
         let (name, (impl_generics, type_generics, where_clause)) =
             (&self.name, self.generics.split_for_impl());
-        quote_spanned!(generated(name.span())=> impl #impl_generics #implemented #name #type_generics #where_clause)
+        quote_spanned!(generated(name.span())=> impl #impl_generics #implemented
+            #name #type_generics #where_clause)
     }
 
     fn definition(&self, cx: &Context) -> TokenStream {
@@ -114,7 +115,9 @@ impl Class {
         });
         let base = self.base.as_ref().map(|base| {
             let runtime = cx.runtime_at(base.span());
-            quote_spanned!(generated(base.span())=> pub arc_base_class_fields: #runtime::Fields<#base>,)
+            quote_spanned! {generated(base.span())=>
+                pub arc_base_class_fields: #runtime::Fields<#base>,
+            }
         });
         quote! {
             #[doc(hidden)]
@@ -178,7 +181,8 @@ impl Class {
                 // The base is built last: nothing would drop it if a later field's `copy` panicked.
                 #[inline(always)]
                 fn __build(#values: Self::Fields, #seed: #private::Seed) -> Self {
-                    Self { #(#built,)* #base_field: #private::Inherited::<Self::__Base>::new(#base_values, #seed) }
+                    Self { #(#built,)*
+                        #base_field: #private::Inherited::<Self::__Base>::new(#base_values, #seed) }
                 }
 
                 #[inline(always)]
@@ -218,8 +222,10 @@ impl Class {
         let accessors = self.fields.iter().filter_map(|field| field.accessors(cx));
         // A call to a stub fails in plain words, and a definition collides with it.
         let stubs = RESERVED_NAMES.iter().map(|(method, refusal)| {
-            let [method, refusal] = [method, refusal].map(|name| Ident::new(name, Span::call_site()));
-            quote!(#[doc(hidden)] pub fn #method(&self) where for<'__arc> &'__arc Self: #private::#refusal {})
+            let [method, refusal] =
+                [method, refusal].map(|name| Ident::new(name, Span::call_site()));
+            quote!(#[doc(hidden)] pub fn #method(&self)
+                where for<'__arc> &'__arc Self: #private::#refusal {})
         });
         let has_hook = self.requires_hook.then(|| {
             let span = generated(self.name.span());

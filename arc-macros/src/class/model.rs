@@ -58,7 +58,11 @@ impl Class {
         let is_atomic = arguments.has("atomic");
         let mut can_be_a_class = true;
         if let Some(lifetime) = generics.lifetimes().next() {
-            cx.error(lifetime, "an object cannot borrow, since a pool may keep it past any lifetime; own the data instead");
+            cx.error(
+                lifetime,
+                "an object cannot borrow, since a pool may keep it past any \
+                 lifetime; own the data instead",
+            );
             can_be_a_class = false;
         }
         if let Fields::Unnamed(fields) = &fields {
@@ -162,14 +166,21 @@ impl Reference {
 
         let mut getter = property.getter.clone().unwrap_or_else(|| name.clone());
         if RESERVED_NAMES.iter().any(|(reserved, _)| getter.unraw() == reserved) {
-            cx.error(&getter, format!("ARC reserves the method name `{getter}`; rename the field, or add `#[property(getter = other_name)]`"));
+            cx.error(
+                &getter,
+                format!(
+                    "ARC reserves the method name `{getter}`; rename the field, or \
+                 add `#[property(getter = other_name)]`"
+                ),
+            );
             getter = format_ident!("__arc_{}", getter);
         } else if !property_attrs.is_empty()
             && !keeps_name
             && Family::of(&getter).is_some_and(|family| family != Family::Init)
         {
             cx.error(&getter, format!(
-                "a getter named `{getter}` promises a new object; add `getter = other_name`, or `#[ns_returns_not_retained]` to keep the name"
+                "a getter named `{getter}` promises a new object; add `getter = other_name`, or \
+                 `#[ns_returns_not_retained]` to keep the name"
             ));
         }
         let setter = property.setter.clone().unwrap_or_else(|| format_ident!("set_{}", name));

@@ -54,7 +54,13 @@ impl Property {
     fn add_word(&mut self, cx: &mut Context, word: &Ident) {
         let Some((question, answer)) = locate(word) else {
             let valid = CHOICES.concat().concat().join("`, `");
-            return cx.error(word, format!("unknown property attribute `{word}`; expected `{valid}`, `getter = name` or `setter = name`"));
+            return cx.error(
+                word,
+                format!(
+                    "unknown property attribute `{word}`; expected `{valid}`, `getter \
+                 = name` or `setter = name`"
+                ),
+            );
         };
         match self.words.iter().find(|earlier| {
             locate(earlier).is_some_and(|other| other.0 == question && other.1 != answer)

@@ -15,7 +15,8 @@ use crate::platform::thread_exit::at_thread_exit;
 
 thread_local! {
     static IS_DEFERRING: Cell<bool> = const { Cell::new(false) };
-    static DEFERRED: ManuallyDrop<RefCell<Vec<Observation>>> = const { ManuallyDrop::new(RefCell::new(Vec::new())) };
+    static DEFERRED: ManuallyDrop<RefCell<Vec<Observation>>> =
+        const { ManuallyDrop::new(RefCell::new(Vec::new())) };
     /// Set while a subscriber or an inspection runs, whose own counting is not the program's.
     static IS_MUTED: Cell<bool> = const { Cell::new(false) };
     static IS_EXITING: Cell<bool> = const { Cell::new(false) };

@@ -7,8 +7,8 @@ const MAX_PAGES: usize = 8;
 const MAX_ROWS: usize = 16;
 
 impl Pools {
-    /// The pages as a Graphviz graph, cold page first. Neighbouring entries of one class share a row,
-    /// and the middle of a long page or a long stack is left out.
+    /// The pages as a Graphviz graph, cold page first. Neighbouring entries of one class share a
+    /// row, and the middle of a long page or a long stack is left out.
     ///
     /// ```
     /// use arc_runtime::{debug, prelude::*};

@@ -1,7 +1,8 @@
 //! What the runtime does, step by step: as a recorded list, and as [`tracing`] events.
 //!
 //! Events go to `tracing` at the `TRACE` level, with the fields `event`, `class` and `address`. The
-//! target is `arc::class::<Name>` or `arc::pool`, so `RUST_LOG=arc::class::Person=trace` picks a class.
+//! target is `arc::class::<Name>` or `arc::pool`, so `RUST_LOG=arc::class::Person=trace` picks a
+//! class.
 //!
 //! ```
 //! use arc_runtime::{prelude::*, trace};
@@ -80,7 +81,8 @@ struct Recording {
 
 thread_local! {
     /// Innermost last. It has no destructor, so that a recording works while the thread exits.
-    static RECORDINGS: ManuallyDrop<RefCell<Vec<Recording>>> = const { ManuallyDrop::new(RefCell::new(Vec::new())) };
+    static RECORDINGS: ManuallyDrop<RefCell<Vec<Recording>>> =
+        const { ManuallyDrop::new(RefCell::new(Vec::new())) };
 }
 
 /// Runs `work`, and returns its result with the events of this thread meanwhile.

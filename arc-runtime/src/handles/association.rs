@@ -80,9 +80,9 @@ impl<V: ?Sized + Object> AssociationKey<V> {
             Policy::Copied(copy) => value.as_deref().map(copy),
             _ => value,
         };
-        if let Some(value) = &value
+        if let Some(value) = value.as_deref().map(raw)
             // SAFETY: both are borrowed, so alive (I2) and on their thread (I3).
-            && let Err(refusal) = unsafe { associations::check_threading(raw(owner), raw::<V>(value)) }
+            && let Err(refusal) = unsafe { associations::check_threading(raw(owner), value) }
         {
             panic!("{refusal}");
         }

@@ -179,8 +179,10 @@ macro_rules! signatures {
         signatures!(@one $number $generics $parameters Atomic + Send + Sync);
     )*};
     (@one $number:literal [$($generics:tt)*] $parameters:tt $counting:ident $(+ $auto:ident)*) => {
-        // SAFETY: the closure has the auto traits of `F`, and with both it is counted atomically (I3).
-        unsafe impl<Closure, R, $($generics)*> IntoBlock<dyn Fn $parameters -> R $(+ $auto)*, Shape<$number>> for Closure
+        // SAFETY: the closure has the auto traits of `F`, and with both it is counted atomically
+        // (I3).
+        unsafe impl<Closure, R, $($generics)*>
+            IntoBlock<dyn Fn $parameters -> R $(+ $auto)*, Shape<$number>> for Closure
         where
             Closure: Fn $parameters -> R $(+ $auto)* + 'static,
         {

@@ -1,7 +1,8 @@
 //! What a block's closure holds, for leak reports.
 //!
 //! A closure cannot be looked into. So `capture!` notes its list under the closure's type, and
-//! `Block::new` takes the note, unless two closures of that type are about and it cannot tell which.
+//! `Block::new` takes the note, unless two closures of that type are about and it cannot tell
+//! which.
 
 use std::any::TypeId;
 use std::cell::RefCell;

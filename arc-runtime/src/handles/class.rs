@@ -1,8 +1,5 @@
 //! Classes: what `#[ownership]` implements for a struct, and the hidden field it adds.
 
-use std::cmp::Ordering;
-use std::fmt;
-use std::hash::{Hash, Hasher};
 use std::marker::{PhantomData, PhantomPinned};
 use std::mem::ManuallyDrop;
 use std::ptr::NonNull;
@@ -273,74 +270,12 @@ impl<B: Ancestor> Inherited<B> {
     pub fn new(fields: B::Fields, seed: Seed) -> Self {
         Self(ManuallyDrop::new(B::build(fields, seed)))
     }
+}
 
+impl<B> Inherited<B> {
     /// Borrows the base.
     #[inline(always)]
     pub fn get(this: &Self) -> &B {
         &this.0
     }
-}
-
-// Derives below `#[ownership]` see the hidden field. These make them compare the base and ignore the header.
-
-impl<B: fmt::Debug> fmt::Debug for Inherited<B> {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        B::fmt(&self.0, f)
-    }
-}
-
-impl<B: PartialEq> PartialEq for Inherited<B> {
-    fn eq(&self, other: &Self) -> bool {
-        self.0 == other.0
-    }
-}
-
-impl<B: Eq> Eq for Inherited<B> {}
-
-impl<B: PartialOrd> PartialOrd for Inherited<B> {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        self.0.partial_cmp(&other.0)
-    }
-}
-
-impl<B: Ord> Ord for Inherited<B> {
-    fn cmp(&self, other: &Self) -> Ordering {
-        self.0.cmp(&other.0)
-    }
-}
-
-impl<B: Hash> Hash for Inherited<B> {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.0.hash(state);
-    }
-}
-
-impl<M> fmt::Debug for Root<M> {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("..")
-    }
-}
-
-impl<M> PartialEq for Root<M> {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
-
-impl<M> Eq for Root<M> {}
-
-impl<M> PartialOrd for Root<M> {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl<M> Ord for Root<M> {
-    fn cmp(&self, _: &Self) -> Ordering {
-        Ordering::Equal
-    }
-}
-
-impl<M> Hash for Root<M> {
-    fn hash<H: Hasher>(&self, _: &mut H) {}
 }

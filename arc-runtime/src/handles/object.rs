@@ -36,7 +36,8 @@ use crate::object::tagged::Tag;
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not an object",
     label = "ownership applies only to objects",
-    note = "put `#[ownership]` on the struct or trait, or keep plain data in a plain field, with a `Cell` or `RefCell` to change it"
+    note = "put `#[ownership]` on the struct or trait, or keep plain data in a plain field, \
+            with a `Cell` or `RefCell` to change it"
 )]
 pub unsafe trait Object: 'static {
     /// `Some` if every value of the type is a heap object that is counted that way.
@@ -73,7 +74,8 @@ pub type AtomicId = Strong<dyn Object + Send + Sync>;
 /// Its fields stop the compiler from assuming that what lies behind a reference never changes.
 pub(crate) struct Opaque(UnsafeCell<()>, PhantomPinned);
 
-// SAFETY: it has no data; the types built on it are thread-safe, or hide it behind `dyn Object` (I3).
+// SAFETY: it has no data; the types built on it are thread-safe, or hide it behind `dyn Object`
+// (I3).
 unsafe impl Sync for Opaque {}
 impl RefUnwindSafe for Opaque {}
 // SAFETY: references to it are made only at the address of a live object (I1).
@@ -147,7 +149,8 @@ pub trait ObjectExt: Object {
     #[inline]
     fn downcast<T: Object>(&self) -> Option<&T> {
         let (object, wanted) = (raw(self), TypeId::of::<T>());
-        // SAFETY: `self` is alive (I2), and each class in its chain may be read at its address (I7).
+        // SAFETY: `self` is alive (I2), and each class in its chain may be read at its address
+        // (I7).
         unsafe {
             let is_match = match object.kind() {
                 Kind::Heap(class) => class.is_kind_of(wanted),

@@ -181,7 +181,8 @@ unsafe impl<S: ?Sized + Object, T: ?Sized + AdoptedBy<S>> IsA<T, ViaProtocol> fo
 /// ```
 #[diagnostic::on_unimplemented(
     message = "cannot store `{Self}` in a reference of type `{V}`",
-    note = "pass `&T`, `Strong<T>` or `&Strong<T>`; a field declared as `Option<T>` also takes `Option<Strong<T>>` or `None`",
+    note = "pass `&T`, `Strong<T>` or `&Strong<T>`; a field declared as `Option<T>` also takes \
+            `Option<Strong<T>>` or `None`",
     note = "for an `Option<&T>`, add `.map(Strong::from_ref)`"
 )]
 pub trait Storable<V: Reference, M> {

@@ -16,7 +16,8 @@ use crate::object::raw::RawObject;
 use crate::object::tagged::Tag;
 
 // A tagged payload is its symbols, first one highest and padded with zeroes, then its length. The
-// symbols are bytes, or indexes in the sorted `ALPHABET`, so payloads of one kind sort as text does.
+// symbols are bytes, or indexes in the sorted `ALPHABET`, so payloads of one kind sort as text
+// does.
 const LENGTH_BITS: u32 = 4;
 const MAX_BYTES: usize = 7;
 const MAX_SYMBOLS: usize = 9;
@@ -137,7 +138,8 @@ impl Text {
     #[inline]
     pub fn with_str<R>(&self, read: impl FnOnce(&str) -> R) -> R {
         let unpacked;
-        // SAFETY: a text that is not tagged is a `HeapText`, and both hold the bytes of a `str` (I11).
+        // SAFETY: a text that is not tagged is a `HeapText`, and both hold the bytes of a `str`
+        // (I11).
         read(unsafe {
             str::from_utf8_unchecked(if let Some(payload) = self.payload() {
                 unpacked = unpack(payload).to_be_bytes();

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::object::{Object, ObjectExt};
 use super::strong::Strong;
-use super::weak_map::WeakKeyMap;
+use super::weak_key_map::WeakKeyMap;
 
 /// A set of objects, by identity and without owning them: an observer list. It keeps insertion
 /// order. Dead members are invisible at once, and do not pile up.

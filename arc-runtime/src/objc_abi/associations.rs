@@ -8,7 +8,7 @@ use super::classes::CClass;
 use super::unwinding::abort_on_panic;
 use crate::object::associations::{self, Association, Reference, TypedPointer};
 use crate::object::raw::{Kind, RawObject};
-use crate::object::weak::RawWeak;
+use crate::object::raw_weak::RawWeak;
 use crate::platform::report::fatal;
 use crate::{AssociationKey, Text, manual};
 

@@ -5,7 +5,7 @@ use std::ptr;
 
 use crate::manual;
 use crate::object::raw::RawObject;
-use crate::object::weak::RawWeak;
+use crate::object::raw_weak::RawWeak;
 use crate::object::weak_variable::WeakVariable;
 
 /// # Safety

@@ -10,8 +10,8 @@ use super::access::Counting;
 use super::events;
 use super::isa::HAS_ASSOCIATIONS;
 use super::raw::RawObject;
+use super::raw_weak::RawWeak;
 use super::side_table::Key;
-use super::weak::RawWeak;
 use crate::platform::panics::Panics;
 
 pub(super) type Owners = FxHashMap<Key, Values>;
@@ -120,8 +120,8 @@ pub(crate) unsafe fn check_threading(owner: RawObject, value: RawObject) -> Resu
     #[cold]
     fn refusal(owner: &str, value: &str) -> String {
         format!(
-            "cannot associate a confined `{value}` with a `{owner}`, which other threads can reach; \
-             make `{value}` thread-safe with `#[ownership(atomic)]`"
+            "cannot associate a confined `{value}` with a `{owner}`, which other threads can \
+             reach; make `{value}` thread-safe with `#[ownership(atomic)]`"
         )
     }
     // SAFETY: passed on from the caller (I2).

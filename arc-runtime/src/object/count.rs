@@ -32,7 +32,8 @@ impl<'a> Retained<'a> {
     #[inline(always)]
     pub(crate) fn settle(self) -> RawObject {
         if self.isa.is_out_of_range() {
-            // SAFETY: this thread has just retained the object, so it lives and may be counted here (I2).
+            // SAFETY: this thread has just retained the object, so it lives and may be counted here
+            // (I2).
             unsafe { spill(self.header) }
         }
         self.object()
@@ -83,7 +84,8 @@ pub(super) fn try_retain_shared(header: &Header) -> Option<Retained<'_>> {
 #[inline(always)]
 #[must_use]
 pub(super) unsafe fn release(header: &Header, counting: Counting) -> bool {
-    // SAFETY: the caller vouches for `counting` (I3), and its reference lasts until the subtraction (I2).
+    // SAFETY: the caller vouches for `counting` (I3), and its reference lasts until the subtraction
+    // (I2).
     unsafe {
         if counting == Counting::Confined {
             let isa = Isa(header.isa.get_plain()).released();
@@ -104,7 +106,8 @@ pub(super) unsafe fn release(header: &Header, counting: Counting) -> bool {
 #[cold]
 #[inline(never)]
 unsafe fn release_spilled(header: &Header) -> bool {
-    // SAFETY: it refills first, since after the subtraction another thread may free the object (I5).
+    // SAFETY: it refills first, since after the subtraction another thread may free the object
+    // (I5).
     unsafe {
         if header.snapshot().inline_count() <= REFILL_AT {
             refill(header);

@@ -96,7 +96,8 @@ impl Slabs {
     /// # Safety
     /// The entry is unused, and `slab` is its slab and one of these.
     unsafe fn take_back(&mut self, slab: NonNull<Slab>, entry: &Entry) {
-        // SAFETY: we hold the table's lock, and a slab is freed only with all its entries back (I10).
+        // SAFETY: we hold the table's lock, and a slab is freed only with all its entries back
+        // (I10).
         unsafe {
             let free = slab.as_ref().free.push(entry);
             if free == 1 {

@@ -71,7 +71,8 @@ mod silent {
     #[inline(always)]
     pub(crate) fn pool(_: Event) {}
 
-    /// Holds back the events of `work`, which takes a lock or borrows a field, until it has finished.
+    /// Holds back the events of `work`, which takes a lock or borrows a field, until it has
+    /// finished.
     #[inline(always)]
     pub(crate) fn deferred<R>(work: impl FnOnce() -> R) -> R {
         work()

@@ -58,7 +58,8 @@ impl Header {
 
     #[inline(always)]
     pub(super) fn class(&self) -> &'static Descriptor {
-        // SAFETY: `new` packed the exposed address of a static descriptor, and it never changes (I7).
+        // SAFETY: `new` packed the exposed address of a static descriptor, and it never changes
+        // (I7).
         unsafe { &*ptr::with_exposed_provenance(self.snapshot().class_address()) }
     }
 

@@ -20,7 +20,8 @@ pub(crate) struct Pinned(RawObject);
 
 impl Pinned {
     /// # Safety
-    /// The caller gives up a reference that it owns, to an object that may be counted on this thread.
+    /// The caller gives up a reference that it owns, to an object that may be counted on this
+    /// thread.
     pub(crate) unsafe fn adopt(object: RawObject) -> Self {
         Self(object)
     }
@@ -98,7 +99,8 @@ impl Inspector {
     }
 
     /// # Safety
-    /// The caller gives up a reference that it owns, to an object that may be counted on this thread.
+    /// The caller gives up a reference that it owns, to an object that may be counted on this
+    /// thread.
     pub(crate) unsafe fn add_object(&mut self, object: RawObject, is_strong: bool) {
         if !object.is_tagged() {
             self.add(Target::Object(Pinned(object)), is_strong);

@@ -21,9 +21,10 @@ mod models;
 #[cfg(all(test, not(any(arc_loom, miri))))]
 mod overflow_tests;
 pub(crate) mod raw;
+pub(crate) mod raw_weak;
 mod side_table;
 pub(crate) mod tagged;
 mod teardown;
-pub(crate) mod weak;
+mod weak;
 #[cfg(feature = "objc-abi")]
 pub(crate) mod weak_variable;

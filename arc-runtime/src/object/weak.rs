@@ -1,26 +1,22 @@
-//! Zeroing weak references to untyped objects.
+//! The weak-entry protocol: attaching an entry, counting it, retaining through it, and clearing it.
 
 use std::cell::Cell;
 use std::num::NonZero;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use super::access::{Access, Counting};
-use super::bias::{self, Domain, WideSection};
+use super::bias::{self, Domain};
 use super::count::{self, Retained};
 use super::entry::{Entry, LOCKED, POPULAR, REFERENCE};
 use super::entry_slab;
-use super::events::{self, Event};
+use super::events::{self};
 use super::header::Header;
 use super::isa::{DEALLOCATING, ONE, WEAKLY_REFERENCED};
 use super::raw::RawObject;
 use super::side_table::Key;
-use super::tagged::{self, Tag};
 use crate::platform::report::fatal;
 use crate::platform::sync::{Backoff, limit, per_thread};
 
-/// Marks a word whose entry is of a confined object. No tag has this bit, so one test finds it.
-pub(super) const CONFINED: usize = 8;
-const _: () = assert!(CONFINED < align_of::<Entry>() && (Tag::Number as usize) << 1 < CONFINED);
 /// Stands in a header for an entry that only the side table can name.
 const WIDE_ENTRY: usize = 1;
 /// A popular entry costs a barrier when its object dies, so one is made only after the thread has
@@ -31,168 +27,14 @@ per_thread! {
     static LOCKED_LOADS: Cell<usize> = Cell::new(0);
 }
 
-/// One reference to a weak entry, or a tagged value, which never dies. Nil is `None`.
-///
-/// The word is the same for as long as it is held, and no other object has it meanwhile. Its
-/// methods ask that the reference is still held, and that a confined object's is on its thread.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct RawWeak(pub(crate) NonZero<usize>);
-
-impl RawWeak {
-    /// Gives `None` for a dying object.
-    ///
-    /// # Safety
-    /// As for [`RawObject::retain`].
-    #[inline(always)]
-    pub(crate) unsafe fn new(object: RawObject, known: Option<Counting>) -> Option<Self> {
-        // SAFETY: the caller holds the object (I2), which holds its entry (I6).
-        unsafe {
-            let Some((header, counting)) = object.counted(known) else {
-                return Some(Self(object.address()));
-            };
-            let entry = match entry_of(header, counting) {
-                Some(entry) => {
-                    retain_entry(entry, counting);
-                    entry
-                }
-                None if counting == Counting::Confined => attach_entry::<false>(header)?,
-                None => attach_entry::<true>(header)?,
-            };
-            Self::naming(entry, counting)
-        }
-    }
-
-    /// The word that weak references to the object have now, without making one.
-    ///
-    /// # Safety
-    /// As for [`RawObject::retain`].
-    #[inline]
-    pub(crate) unsafe fn existing(object: RawObject) -> Option<Self> {
-        // SAFETY: the caller holds the object (I2), which holds its entry (I6).
-        unsafe {
-            let Some((header, counting)) = object.counted(None) else {
-                return Some(Self(object.address()));
-            };
-            Self::naming(entry_of(header, counting)?, counting)
-        }
-    }
-
-    #[inline(always)]
-    fn naming(entry: &Entry, counting: Counting) -> Option<Self> {
-        NonZero::new(entry.address() | if counting == Counting::Confined { CONFINED } else { 0 })
-            .map(Self)
-    }
-
-    /// Calls `with` on the entry, once the way it is counted is known. Nil and tagged values have
-    /// none, and give `otherwise`.
-    #[inline(always)]
-    unsafe fn dispatch<R>(
-        this: Option<Self>,
-        otherwise: R,
-        with: impl Fn(&'static Entry, Counting) -> R,
-    ) -> R {
-        let word = this.map_or(0, |weak| weak.0.get());
-        // SAFETY: the caller's reference keeps the entry allocated (I6).
-        unsafe {
-            if word & CONFINED != 0 {
-                with(Entry::at(word - CONFINED), Counting::Confined)
-            } else if word & tagged::MARKER == 0 && word != 0 {
-                with(Entry::at(word), Counting::Atomic)
-            } else {
-                otherwise
-            }
-        }
-    }
-
-    /// The object at +1, unless it has started to die.
-    ///
-    /// # Safety
-    /// See the type.
-    #[inline(always)]
-    pub(crate) unsafe fn load(this: Option<Self>) -> Option<RawObject> {
-        // SAFETY: passed on from the caller (I3, I6).
-        unsafe {
-            Self::dispatch(
-                this,
-                this.map(|tagged| RawObject::from_address(tagged.0)),
-                #[inline(always)]
-                |entry, counting| {
-                    let object = retain_through(entry, counting)?.settle();
-                    events::object(Event::Retain, object);
-                    Some(object)
-                },
-            )
-        }
-    }
-
-    /// Loads a live object, if the section covers it.
-    ///
-    /// # Safety
-    /// See the type.
-    #[inline(always)]
-    pub(crate) unsafe fn load_within(self, section: &WideSection) -> Option<Retained<'static>> {
-        if self.0.get() & (CONFINED | tagged::MARKER) != 0 {
-            return None;
-        }
-        // SAFETY: the caller holds the entry, and in its owner's section it names a live object (I6).
-        unsafe {
-            let entry = Entry::at(self.0.get());
-            section.owns(Domain::of(entry.references.load(Relaxed))).then_some(())?;
-            Some(count::retain_owned(target(entry.object.load(Relaxed))?))
-        }
-    }
-
-    /// Has the object gone for certain? Another thread may be about to clear the entry.
-    ///
-    /// # Safety
-    /// See the type.
-    #[inline]
-    pub(crate) unsafe fn is_cleared(self) -> bool {
-        // SAFETY: passed on from the caller (I6).
-        unsafe { Self::dispatch(Some(self), false, |entry, _| entry.object.load(Relaxed) == 0) }
-    }
-
-    /// Makes the word good for one more [`Self::destroy`].
-    ///
-    /// # Safety
-    /// See the type.
-    #[inline(always)]
-    pub(crate) unsafe fn copy(this: Option<Self>) {
-        // SAFETY: passed on from the caller (I3, I6).
-        unsafe {
-            Self::dispatch(
-                this,
-                (),
-                #[inline(always)]
-                |entry, counting| retain_entry(entry, counting),
-            );
-        }
-    }
-
-    /// # Safety
-    /// See the type; the reference is not used again.
-    #[inline(always)]
-    pub(crate) unsafe fn destroy(this: Option<Self>) {
-        // SAFETY: passed on from the caller (I3, I6).
-        unsafe {
-            Self::dispatch(
-                this,
-                (),
-                #[inline(always)]
-                |entry, counting| release_entry(entry, counting),
-            );
-        }
-    }
-}
-
 #[inline(always)]
-unsafe fn target<'a>(object_word: usize) -> Option<&'a Header> {
+pub(super) unsafe fn target<'a>(object_word: usize) -> Option<&'a Header> {
     // SAFETY: the caller keeps the entry from being cleared, which comes before the free (I6).
     (object_word != 0).then(|| unsafe { Header::at(object_word & !(LOCKED | POPULAR)) })
 }
 
 #[inline(always)]
-unsafe fn entry_of(header: &Header, counting: Counting) -> Option<&'static Entry> {
+pub(super) unsafe fn entry_of(header: &Header, counting: Counting) -> Option<&'static Entry> {
     #[cold]
     fn look_up(header: &Header) -> usize {
         let key = Key::new(header.address());
@@ -210,7 +52,9 @@ unsafe fn entry_of(header: &Header, counting: Counting) -> Option<&'static Entry
 
 /// Gives the object its entry and the caller a reference to it, unless the object is dying.
 #[inline(never)]
-unsafe fn attach_entry<const IS_ATOMIC: bool>(header: &Header) -> Option<&'static Entry> {
+pub(super) unsafe fn attach_entry<const IS_ATOMIC: bool>(
+    header: &Header,
+) -> Option<&'static Entry> {
     let counting = if IS_ATOMIC { Counting::Atomic } else { Counting::Confined };
     if header.snapshot().has(DEALLOCATING) {
         return None;
@@ -248,7 +92,7 @@ fn attach_wide_entry(header: &Header, entry: &Entry, publish: impl Fn(usize) -> 
 }
 
 #[inline(always)]
-unsafe fn retain_entry(entry: &Entry, counting: Counting) {
+pub(super) unsafe fn retain_entry(entry: &Entry, counting: Counting) {
     // SAFETY: the caller vouches for confinement (I3); the domain is the entry's own (I4).
     let before = unsafe { Access::to(counting, &entry.references) }.add(
         &entry.references,
@@ -261,7 +105,7 @@ unsafe fn retain_entry(entry: &Entry, counting: Counting) {
 }
 
 #[inline(always)]
-unsafe fn release_entry(entry: &Entry, counting: Counting) {
+pub(super) unsafe fn release_entry(entry: &Entry, counting: Counting) {
     let references = &entry.references;
     // SAFETY: the caller gives up a reference, and the last one frees (I6).
     unsafe {
@@ -285,7 +129,10 @@ unsafe fn free_entry(entry: &Entry) {
 }
 
 #[inline(always)]
-unsafe fn retain_through(entry: &Entry, counting: Counting) -> Option<Retained<'static>> {
+pub(super) unsafe fn retain_through(
+    entry: &Entry,
+    counting: Counting,
+) -> Option<Retained<'static>> {
     // SAFETY: a thread with sole access cannot see a count of zero, since its own last release goes
     // straight on to `clear`, and any other thread's revokes first (I6).
     unsafe {

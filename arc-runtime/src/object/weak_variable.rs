@@ -8,9 +8,9 @@ use super::entry::{Entry, NO_SLAB};
 use super::entry_slab::SLAB_ENTRIES;
 use super::events;
 use super::raw::RawObject;
+use super::raw_weak::{CONFINED, RawWeak};
 use super::side_table::Key;
 use super::tagged::MARKER;
-use super::weak::{CONFINED, RawWeak};
 use crate::platform::sync::Word;
 
 /// The place of a confined object's entry that is an allocation of its own and that a variable has

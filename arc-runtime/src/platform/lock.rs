@@ -1,6 +1,7 @@
 //! The lock of the side tables and the bias registry.
 //!
-//! It costs one atomic update where `Mutex` costs two, and a fork handler can hold it with no guard.
+//! It costs one atomic update where `Mutex` costs two, and a fork handler can hold it with no
+//! guard.
 
 use std::ops::{Deref, DerefMut};
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};

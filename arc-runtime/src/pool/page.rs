@@ -133,7 +133,8 @@ impl Page {
 
     pub(super) fn describe_corruption(self) -> String {
         format!(
-            "autorelease pool page {:#x} is corrupt: its magic is \"{}\" (should be \"{}\") and its thread is {:#x}",
+            "autorelease pool page {:#x} is corrupt: its magic is \"{}\" (should be \"{}\") and \
+             its thread is {:#x}",
             self.address(),
             self.magic().escape_ascii(),
             MAGIC.escape_ascii(),

@@ -261,7 +261,8 @@ impl Stack {
     /// Says whether the stack will be drained when the thread ends.
     #[inline]
     pub(super) fn drain_at_exit(&self) -> bool {
-        /// A thread-local destructor runs once, and a later one of the user's may autorelease again.
+        /// A thread-local destructor runs once, and a later one of the user's may autorelease
+        /// again.
         #[cold]
         fn register() -> bool {
             at_thread_exit_again!(|| current().finish_thread())

@@ -26,9 +26,9 @@ impl Registration {
         io: Rc<T>,
         interest: Event,
     ) -> Self {
-        // SAFETY: `_owner` keeps the object shared, in place and alive until after `drop`, so the
-        // borrow lasts as long as this value, which it never leaves. Asking only once means that an
-        // object cannot name one descriptor to add and another to delete.
+        // SAFETY: `_owner` keeps the object shared, in place and alive until after `drop` (I12), so
+        // the borrow lasts as long as this value, which it never leaves. Asking only once means
+        // that an object cannot name one descriptor to add and another to delete.
         let descriptor =
             unsafe { std::mem::transmute::<Descriptor<'_>, Descriptor<'static>>(T::source(&io)) };
         Self { poller, descriptor, interest, is_armed: false, _owner: io }
@@ -40,7 +40,8 @@ impl Registration {
 
     pub(super) fn arm(&mut self) -> io::Result<()> {
         if !self.is_armed {
-            // SAFETY: `drop` deletes the descriptor from the poller before `_owner` can close it.
+            // SAFETY: `drop` deletes the descriptor from the poller before `_owner` can close it
+            // (I12).
             unsafe { self.poller.add_with_mode(&self.descriptor, self.interest, PollMode::Level) }
                 .map_err(cannot_watch)?;
             self.is_armed = true;

@@ -19,14 +19,22 @@ macro_rules! refusals {
 }
 
 refusals! {
-    Retain: "ARC forbids `retain` on an object", "keep a handle instead: `to_strong()`, or `clone()` on a `Strong`";
-    Release: "ARC forbids `release` on an object", "drop the handle instead, or store `None` in the field";
-    Autorelease: "ARC forbids `autorelease` on an object", "bind it with `#[__autoreleasing] let` instead";
-    RetainCount: "ARC forbids `retain_count` on an object", "for debugging, write `debug::retain_count(&object)`";
-    Dealloc: "ARC forbids calling `dealloc`", "drop the last handle instead; the hooks of base classes run by themselves";
-    ReservedName: "ARC forbids defining this method on an object", "counting is automatic; give the method another name";
-    HookSignature: "this is not a `dealloc` hook, and would never run", "write exactly `fn dealloc(&self)`, in an `#[ownership] impl` of the class itself";
-    DropImpl: "a class cannot implement `Drop`", "write `fn dealloc(&self)` in an `#[ownership] impl` of it instead";
+    Retain: "ARC forbids `retain` on an object",
+        "keep a handle instead: `to_strong()`, or `clone()` on a `Strong`";
+    Release: "ARC forbids `release` on an object",
+        "drop the handle instead, or store `None` in the field";
+    Autorelease: "ARC forbids `autorelease` on an object",
+        "bind it with `#[__autoreleasing] let` instead";
+    RetainCount: "ARC forbids `retain_count` on an object",
+        "for debugging, write `debug::retain_count(&object)`";
+    Dealloc: "ARC forbids calling `dealloc`",
+        "drop the last handle instead; the hooks of base classes run by themselves";
+    ReservedName: "ARC forbids defining this method on an object",
+        "counting is automatic; give the method another name";
+    HookSignature: "this is not a `dealloc` hook, and would never run",
+        "write exactly `fn dealloc(&self)`, in an `#[ownership] impl` of the class itself";
+    DropImpl: "a class cannot implement `Drop`",
+        "write `fn dealloc(&self)` in an `#[ownership] impl` of it instead";
 }
 
 /// Gives protocol objects and generic code the errors that a class's own stubs give.
@@ -111,7 +119,8 @@ impl<T: ?Sized> Unchecked for T {}
 impl<T: ?Sized + Object, M: Threading> Field<WeakRef<T>, M> {
     /// Warns.
     #[deprecated(
-        note = "a new object is stored only weakly, so it dies at once; keep it in a strong variable first"
+        note = "a new object is stored only weakly, so it dies at once; keep it in a strong \
+                variable first"
     )]
     pub fn __arc_retained_assign(&self) {}
 }
@@ -119,27 +128,31 @@ impl<T: ?Sized + Object, M: Threading> Field<WeakRef<T>, M> {
 impl<V: Reference, M: Threading> Field<UnretainedRef<V>, M> {
     /// Warns.
     #[deprecated(
-        note = "a new object is stored without being retained, so it dies at once; keep it in a strong variable first"
+        note = "a new object is stored without being retained, so it dies at once; keep it in a \
+                strong variable first"
     )]
     pub fn __arc_retained_assign(&self) {}
 }
 
 /// Warns.
 #[deprecated(
-    note = "a new object is bound to a variable that does not own it, so it dies at once; keep it in a strong variable first"
+    note = "a new object is bound to a variable that does not own it, so it dies at once; keep \
+            it in a strong variable first"
 )]
 pub const fn arc_unsafe_retained_assign() {}
 
 /// Warns.
 #[deprecated(
-    note = "`self` stores a block that captures `self` strongly, so neither is freed; capture `weak self`"
+    note = "`self` stores a block that captures `self` strongly, so neither is freed; capture \
+            `weak self`"
 )]
 pub const fn arc_retain_cycle() {}
 
 /// A type that a field of an atomic class may have. The supertraits stop a false impl.
 #[diagnostic::on_unimplemented(
     message = "this field of an atomic class is not `Send + Sync`",
-    note = "use a `Mutex` or an atomic for plain data, `#[ownership(atomic)]` for a class or protocol, and `AtomicId` for `Id`"
+    note = "use a `Mutex` or an atomic for plain data, `#[ownership(atomic)]` for a class or \
+            protocol, and `AtomicId` for `Id`"
 )]
 pub trait ThreadSafe: Send + Sync {}
 

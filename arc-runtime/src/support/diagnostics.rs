@@ -63,7 +63,8 @@ mod imp {
             // Passing the closure through a function would cost it the inference of its parameters.
             'typed: {
                 let captures = [$($crate::__private::Captured::describe(&$held, $name)),*];
-                if let ::core::option::Option::Some(never) = $crate::__private::note_captures(captures) {
+                if let ::core::option::Option::Some(never) =
+                    $crate::__private::note_captures(captures) {
                     break 'typed never;
                 }
                 $($closure)*
@@ -92,7 +93,6 @@ mod imp {
     #[macro_export]
     macro_rules! __inspect {
         ($value:expr, $inspector:expr) => {{
-            #[allow(unused_imports)]
             use $crate::__private::NotInspect as _;
             $crate::__private::probe($value).inspect_value($value, $inspector)
         }};

@@ -21,7 +21,8 @@ unsafe impl<T: ?Sized + SeesItsHook> Send for HookMissing<T> {}
 #[diagnostic::on_unimplemented(
     message = "no `dealloc` hook would run for `{Self}`",
     label = "the hook must apply to every instance of the class",
-    note = "write `fn dealloc(&self)` in an `#[ownership] impl` with the struct's own generics and bounds"
+    note = "write `fn dealloc(&self)` in an `#[ownership] impl` with the struct's own generics \
+            and bounds"
 )]
 pub trait SeesItsHook {}
 

@@ -1,5 +1,6 @@
 //! What the macros call. None of it is stable, and all of it that is safe is sound to call by hand.
 
+mod captures;
 mod checks;
 mod diagnostics;
 mod hooks;
@@ -11,6 +12,7 @@ pub use core;
 pub use std::panic::Location;
 
 pub use arc_macros::{autoreleasepool, capture, new};
+pub use captures::*;
 pub use checks::*;
 pub use diagnostics::*;
 pub use hooks::*;

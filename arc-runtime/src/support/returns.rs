@@ -13,7 +13,8 @@ type Site = &'static Location<'static>;
 
 /// A return type that holds an object.
 #[diagnostic::on_unimplemented(
-    message = "this attribute applies only to a function that returns an object, and `{Self}` is not one",
+    message = "this attribute applies only to a function that returns an object, and `{Self}` \
+               is not one",
     note = "return `Strong<_>` or `Id`, or an `Option` or `Result` of one; or remove the attribute"
 )]
 pub trait Returned {
@@ -71,7 +72,8 @@ pub fn probe<R>(_: &R) -> Probe<R> {
 }
 
 impl<R: Returned> Probe<R> {
-    /// Returns at +0: an annotated caller takes the reference, and any other shares it with its pool.
+    /// Returns at +0: an annotated caller takes the reference, and any other shares it with its
+    /// pool.
     #[inline(always)]
     pub fn autorelease_return_value(self, value: R, site: Site) -> R {
         if (stack::has_pool() || cfg!(feature = "diagnostics"))

@@ -1,9 +1,7 @@
-//! Literals, qualified `let`s, captures, and `self.field = value`.
+//! Literals, qualified `let`s, and `self.field = value`.
 
 use std::panic::Location;
 
-use crate::handles::allocated::Allocated;
-use crate::handles::class::{Alloc, Class, Fields};
 use crate::handles::field::Field;
 use crate::handles::object::Object;
 use crate::handles::qualifier::Qualifier;
@@ -19,7 +17,8 @@ use crate::pool::guard::Pool;
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a reference to an object",
     label = "an ownership qualifier applies only to objects",
-    note = "give it a `Strong<T>`, a `&T`, a `Weak<T>`, or an `Option` of one; or remove the qualifier"
+    note = "give it a `Strong<T>`, a `&T`, a `Weak<T>`, or an `Option` of one; or remove the \
+            qualifier"
 )]
 pub trait Source<M>: Sized {
     /// `Strong<T>`, or an `Option` of it if the source may be nil.
@@ -166,7 +165,8 @@ impl<T: ?Sized + Object> Lendable for Strong<T> {
     #[inline(always)]
     fn lend_from(self, pool: &Pool) -> &T {
         let object = Self::as_ptr(&self);
-        // SAFETY: the pool takes the handle's reference, and keeps it while the guard is borrowed (I8).
+        // SAFETY: the pool takes the handle's reference, and keeps it while the guard is borrowed
+        // (I8).
         unsafe {
             pool.lend(Self::into_raw(self));
             &*object
@@ -225,40 +225,4 @@ impl<Q: Qualifier, M: Threading, V: Storable<Q::Value, How>, How> Assign<V, How>
     fn store(&self, value: V) {
         Self::store(self, value);
     }
-}
-
-/// What a closure returns when a weak capture is dead and the user chose nothing.
-#[diagnostic::on_unimplemented(
-    message = "say what this closure returns when a weak capture is dead",
-    note = "add a `{Self}` after the closure, as in `capture!([weak self] || .., or = value)`"
-)]
-pub trait Nothing {
-    /// Gives `()`.
-    fn nothing() -> Self;
-}
-
-impl Nothing for () {
-    #[inline(always)]
-    fn nothing() {}
-}
-
-/// Loads an `unowned` capture.
-///
-/// # Panics
-/// If the object has gone.
-#[inline]
-#[track_caller]
-#[must_use]
-pub fn load_unowned<T: ?Sized + Object>(weak: &Weak<T>, name: &str) -> Strong<T> {
-    let Some(object) = weak.load() else {
-        panic!("the unowned capture `{name}` was used after its object was deallocated")
-    };
-    object
-}
-
-/// A literal or `new!`. The fields are evaluated first, so an early return allocates nothing.
-#[inline(always)]
-#[cfg_attr(feature = "diagnostics", track_caller)]
-pub fn alloc_init<T: Class>(fields: Fields<T>) -> Strong<T> {
-    Allocated::init(T::alloc(), fields)
 }

@@ -1,4 +1,5 @@
-//! Keeps the program and the trace of `docs/how-arc-works.md` true. `arc-macros` tests the expansion.
+//! Keeps the program and the trace of `docs/how-arc-works.md` true. `arc-macros` tests the
+//! expansion.
 
 use arc_runtime::{prelude::*, trace};
 

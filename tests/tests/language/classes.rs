@@ -210,7 +210,8 @@ fn a_long_chain_of_classes_stays_within_the_compilers_limits() {
             }
         )*};
     }
-    chain!(A B B C C D D E E F F G G H H I I J J K K L L M M N N O O P P Q Q R R S S T T U U V V W W X X Y Y Z Z A);
+    chain!(A B B C C D D E E F F G G H H I I J J K K L L M M N N O O
+        P P Q Q R R S S T T U U V V W W X X Y Y Z Z A);
     let first = new!(A { next: Some(new!(B { next: None })) });
     assert!(std::thread::spawn(move || first.next().is_some()).join().unwrap());
 }

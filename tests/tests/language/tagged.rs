@@ -43,20 +43,23 @@ fn numbers() -> impl Strategy<Value = i64> {
 }
 
 proptest! {
-    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn text_behaves_as_str(left in texts(), right in texts()) {
         let (first, second, hasher) = (Text::new(&left), Text::new(&right), RandomState::new());
         prop_assert_eq!((first.to_string(), first.len()), (left.clone(), left.len()));
         prop_assert_eq!((first == second, first.cmp(&second)), (left == right, left.cmp(&right)));
-        prop_assert_eq!((&first, hasher.hash_one(&first)), (&Text::new(&left), hasher.hash_one(&left)));
+        prop_assert_eq!((&first, hasher.hash_one(&first)),
+            (&Text::new(&left), hasher.hash_one(&left)));
     }
 
     #[test]
     fn number_behaves_as_i64(left in numbers(), right in numbers()) {
         let (first, second, hasher) = (Number::new(left), Number::new(right), RandomState::new());
         prop_assert_eq!((first.as_i64(), first.cmp(&second)), (left, left.cmp(&right)));
-        prop_assert_eq!((&first, hasher.hash_one(&first)), (&Number::new(left), hasher.hash_one(left)));
+        prop_assert_eq!((&first, hasher.hash_one(&first)),
+            (&Number::new(left), hasher.hash_one(left)));
     }
 }

@@ -52,7 +52,8 @@ fn a_weak_key_zeroes_and_a_copied_key_copies() {
 /// gnustep/libobjc2#385
 #[test]
 fn a_dying_value_may_set_another_on_the_same_owner() {
-    thread_local!(static OWNER: std::cell::RefCell<Weak<Leaf>> = const { std::cell::RefCell::new(Weak::new()) });
+    thread_local!(static OWNER: std::cell::RefCell<Weak<Leaf>> =
+        const { std::cell::RefCell::new(Weak::new()) });
     let (journal, owner) = (Journal::new(), new!(Leaf { value: 0 }));
     OWNER.set(owner.to_weak());
     let old = Node::new_with_hook(&journal, "old", |this| {

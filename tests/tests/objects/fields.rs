@@ -23,7 +23,8 @@ fn a_setter_takes_every_form_of_reference() {
 /// gnustep/libobjc2#385
 #[test]
 fn the_old_value_dies_after_the_store_and_may_store_again() {
-    thread_local!(static HOLDER: std::cell::RefCell<Weak<Node>> = const { std::cell::RefCell::new(Weak::new()) });
+    thread_local!(static HOLDER: std::cell::RefCell<Weak<Node>> =
+        const { std::cell::RefCell::new(Weak::new()) });
     let journal = Journal::new();
     let holder = Node::new(&journal, "holder");
     HOLDER.set(holder.to_weak());

@@ -79,7 +79,8 @@ fn a_panic_drains_every_pool_it_leaves() {
     assert_eq!(journal.take(), "kept");
 }
 
-/// madsmtm/objc2#540. Through a closure the variable cannot escape at all; see the compile-error tests.
+/// madsmtm/objc2#540. Through a closure the variable cannot escape at all; see the compile-error
+/// tests.
 #[test]
 fn a_variable_of_the_outer_pool_outlives_an_inner_pool_that_it_cannot_see() {
     let journal = Journal::new();
@@ -171,7 +172,8 @@ fn pools_that_always_overlap_use_a_bounded_number_of_pages() {
 
 #[test]
 fn a_hook_may_open_a_pool_that_outlasts_the_drain() {
-    thread_local!(static PARKED: RefCell<Option<Pin<Box<dyn Future<Output = ()>>>>> = const { RefCell::new(None) });
+    thread_local!(static PARKED: RefCell<Option<Pin<Box<dyn Future<Output = ()>>>>> =
+        const { RefCell::new(None) });
     let journal = Journal::new();
     autoreleasepool!({
         autorelease(&*Node::new(&journal, "older"));

@@ -43,7 +43,8 @@ fn weak_references_are_nil_before_the_hook_runs() {
 /// gnustep/libobjc2#214
 #[test]
 fn a_weak_reference_made_in_dealloc_is_nil() {
-    thread_local!(static STORED: std::cell::RefCell<Weak<Node>> = const { std::cell::RefCell::new(Weak::new()) });
+    thread_local!(static STORED: std::cell::RefCell<Weak<Node>> =
+        const { std::cell::RefCell::new(Weak::new()) });
     for was_weakly_referenced in [false, true] {
         let was_nil = Arc::new(Mutex::new(false));
         let seen = was_nil.clone();

@@ -128,7 +128,8 @@ pub(super) fn run(allocator: &str, sections: &[(&str, Vec<Row>)]) {
         let rows: Vec<_> = rows.iter().filter(|row| id(section, row).contains(&filter)).collect();
         if !rows.is_empty() {
             println!(
-                "\n### {section}\n\n| Workload | Ours, ns | Peers, ns | Ratio | Target |\n|---|---|---|---|---|"
+                "\n### {section}\n\n| Workload | Ours, ns | Peers, ns | Ratio | Target \
+                 |\n|---|---|---|---|---|"
             );
         }
         for row in rows {

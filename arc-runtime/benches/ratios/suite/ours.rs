@@ -68,7 +68,8 @@ macro_rules! workloads {
             pub(crate) fn retain_many<const COUNT: usize>() -> f64 {
                 let pairs: Vec<_> = (0..COUNT).map(|_| pair()).collect();
                 let turns = 500_000 / COUNT;
-                per_item(turns * COUNT, || (0..turns).for_each(|_| consume(black_box(&pairs).clone())))
+                per_item(turns * COUNT, || (0..turns)
+                    .for_each(|_| consume(black_box(&pairs).clone())))
             }
 
             pub(crate) fn allocate() -> f64 {
@@ -148,11 +149,14 @@ macro_rules! workloads {
                     consume(owners[index].associated(&KEY));
                 };
                 (0..OWNERS).for_each(set_and_get);
-                per_item(100_000, || scattered(100_000).map(|index| index % OWNERS).for_each(set_and_get))
+                per_item(100_000, || scattered(100_000)
+                    .map(|index| index % OWNERS).for_each(set_and_get))
             }
 
-            fn build(depth: u32, parent: Option<&Node>, leaves: &mut Vec<Strong<Node>>) -> Strong<Node> {
-                let node = new!(Node { value: 1, parent: parent.map(Strong::from_ref), left: None, right: None });
+            fn build(depth: u32, parent: Option<&Node>,
+                leaves: &mut Vec<Strong<Node>>) -> Strong<Node> {
+                let node = new!(Node { value: 1, parent: parent.map(Strong::from_ref),
+                    left: None, right: None });
                 if depth == 1 {
                     leaves.push(node.clone());
                 } else {

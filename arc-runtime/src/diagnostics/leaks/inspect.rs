@@ -15,8 +15,9 @@ use crate::handles::storable::Reference;
 use crate::handles::strong::Strong;
 use crate::handles::threading::Threading;
 use crate::handles::weak::Weak;
-use crate::handles::weak_map::{WeakKeyMap, WeakValueMap};
+use crate::handles::weak_key_map::WeakKeyMap;
 use crate::handles::weak_set::WeakSet;
+use crate::handles::weak_value_map::WeakValueMap;
 use crate::object::inspector::Inspector;
 
 /// A type whose handles a leak report can see. Derive it with [`Inspect`](macro@crate::Inspect). A
@@ -87,7 +88,8 @@ fn unless_held<Guard>(attempt: TryLockResult<Guard>) -> Option<Guard> {
 
 /// Each line is the generics, the type, whether it may hold objects, and how to inspect it.
 macro_rules! inspect {
-    (|$this:ident, $inspector:ident| $([$($generics:tt)*] $type:ty: $may_hold:expr => $body:expr;)*) => {$(
+    (|$this:ident, $inspector:ident|
+        $([$($generics:tt)*] $type:ty: $may_hold:expr => $body:expr;)*) => {$(
         impl<$($generics)*> Inspect for $type {
             const MAY_HOLD_OBJECTS: bool = $may_hold;
 
@@ -104,13 +106,18 @@ const SHARED: &str = "it is shared through an `Rc` or an `Arc`";
 inspect! { |this, to|
     [T: ?Sized + Object] Strong<T>: true => add(Some(this.clone()), true, to);
     [T: ?Sized + Object] Weak<T>: true => add(this.load(), false, to);
-    [T: ?Sized + Object] WeakSet<T>: true => this.iter().for_each(|member| add(Some(member), false, to));
-    [K: ?Sized + Object, V: Inspect] WeakKeyMap<K, V>: true => this.stored().for_each(|entry| entry.show_handles(to));
+    [T: ?Sized + Object] WeakSet<T>: true =>
+        this.iter().for_each(|member| add(Some(member), false, to));
+    [K: ?Sized + Object, V: Inspect] WeakKeyMap<K, V>: true =>
+        this.stored().for_each(|entry| entry.show_handles(to));
     [K: Inspect, V: ?Sized + Object] WeakValueMap<K, V>: true => this.stored().show_handles(to);
 
-    [V: Reference + Inspect, M: Threading] Field<StrongRef<V>, M>: true => Field::load(this).show_handles(to);
-    [T: ?Sized + Object, M: Threading] Field<WeakRef<T>, M>: true => add(Field::load(this), false, to);
-    [T: ?Sized + Object, M: Threading] Field<AutoreleasingRef<T>, M>: true => add(Field::load(this), false, to);
+    [V: Reference + Inspect, M: Threading] Field<StrongRef<V>, M>: true =>
+        Field::load(this).show_handles(to);
+    [T: ?Sized + Object, M: Threading] Field<WeakRef<T>, M>: true =>
+        add(Field::load(this), false, to);
+    [T: ?Sized + Object, M: Threading] Field<AutoreleasingRef<T>, M>: true =>
+        add(Field::load(this), false, to);
 
     [T: Inspect] Option<T>: T::MAY_HOLD_OBJECTS => each(this, to);
     [T: Inspect] [T]: T::MAY_HOLD_OBJECTS => each(this, to);
@@ -167,7 +174,8 @@ impl<T: Inspect + Default> Inspect for Cell<T> {
 macro_rules! tuples {
     ($(($($part:ident $index:tt),*))*) => {
         inspect! { |this, to|
-            $([$($part: Inspect),*] ($($part,)*): $($part::MAY_HOLD_OBJECTS)||* => ($(this.$index.show_handles(to),)*);)*
+            $([$($part: Inspect),*] ($($part,)*): $($part::MAY_HOLD_OBJECTS)||* =>
+                ($(this.$index.show_handles(to),)*);)*
         }
     };
 }
@@ -190,5 +198,6 @@ leaves!(
     : u8, : u16, : u32, : u64, : u128, : usize, : str, : String, : std::borrow::Cow<'_, str>,
     : std::path::PathBuf, : std::ffi::OsString, : std::ffi::CString, : std::any::TypeId,
     : std::time::Duration, : std::time::Instant, : std::time::SystemTime,
-    [T: ?Sized]: &T, [T: ?Sized]: PhantomData<T>, [V: Reference, M: Threading]: Field<UnretainedRef<V>, M>,
+    [T: ?Sized]: &T, [T: ?Sized]: PhantomData<T>,
+        [V: Reference, M: Threading]: Field<UnretainedRef<V>, M>,
 );

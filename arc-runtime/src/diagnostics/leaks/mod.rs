@@ -56,7 +56,8 @@ pub use crate::object::inspector::Inspector;
 
 /// Runs `work`, and fails if any object that it made on this thread is still alive afterwards.
 ///
-/// It opens no pool, and an object in the result counts as alive. To include a thread, see [`inherit`].
+/// It opens no pool, and an object in the result counts as alive. To include a thread, see
+/// [`inherit`].
 ///
 /// # Errors
 /// The report of what is alive, and why.

@@ -63,7 +63,10 @@ pub(super) fn draw(graph: &Graph) -> String {
         (boxes.len().saturating_sub(MAX_BOXES), arrows.len().saturating_sub(MAX_ARROWS));
     if is_summary || hidden_arrows > 0 {
         let objects = graph.node_count();
-        statements.push(format!("label=\"A summary of {objects} objects; {hidden_boxes} boxes and {hidden_arrows} arrows are left out\""));
+        statements.push(format!(
+            "label=\"A summary of {objects} objects; {hidden_boxes} boxes and \
+             {hidden_arrows} arrows are left out\""
+        ));
     }
     dot::digraph("objects", &statements)
 }

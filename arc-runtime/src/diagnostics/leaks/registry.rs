@@ -14,7 +14,7 @@ use super::survey::Sighting;
 use crate::object::access::Counting;
 use crate::object::inspector::Pinned;
 use crate::object::raw::RawObject;
-use crate::object::weak::RawWeak;
+use crate::object::raw_weak::RawWeak;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct ScopeId(usize);

@@ -9,7 +9,7 @@ use crate::diagnostics::observer::muted;
 use crate::object::associations;
 use crate::object::inspector::{Inspector, Pinned, Place, Target};
 use crate::object::raw::{Kind, RawObject};
-use crate::object::weak::RawWeak;
+use crate::object::raw_weak::RawWeak;
 use crate::pool::snapshot::Pools;
 
 /// What was seen of one object.

@@ -3,8 +3,8 @@
 //! A *domain* is a batch of one class's objects from one thread. Its state moves one way: the
 //! owner's record, then `REVOKING`, then `SHARED`. The owner works inside a *section*: it announces
 //! itself, then checks that the domain is still its own. Any other thread first revokes the domain:
-//! it changes the state, then waits for the announcement to go. A process-wide barrier stands in for
-//! the fence that the owner skips, so at least one of the two sees the other.
+//! it changes the state, then waits for the announcement to go. A process-wide barrier stands in
+//! for the fence that the owner skips, so at least one of the two sees the other.
 
 mod policy;
 mod record;

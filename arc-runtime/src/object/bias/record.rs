@@ -63,7 +63,8 @@ pub(super) fn current() -> &'static Record {
     CURRENT.with(Cell::get)
 }
 
-/// This thread's record, adopted on first use. There is none if bias is off or the thread is ending.
+/// This thread's record, adopted on first use. There is none if bias is off or the thread is
+/// ending.
 #[inline(always)]
 pub(super) fn own() -> Option<&'static Record> {
     let record = current();

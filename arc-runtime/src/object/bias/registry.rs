@@ -62,7 +62,8 @@ impl Registry {
         if barrier == Barrier::Refused {
             fatal(
                 "the system now refuses every process-wide barrier; call \
-                 `arc_runtime::bias::disable()` before entering a sandbox, or set ARC_DISABLE_BIAS=yes",
+                 `arc_runtime::bias::disable()` before entering a sandbox, \
+                 or set ARC_DISABLE_BIAS=yes",
             );
         }
         for record in running {
@@ -140,7 +141,8 @@ pub(super) fn revoke(domain: Domain) {
     if state == SHARED {
         return;
     }
-    // SAFETY: `REVOKING` is never seen under the lock, so this is a record, which is never freed (I4).
+    // SAFETY: `REVOKING` is never seen under the lock, so this is a record, which is never freed
+    // (I4).
     let owner: &Record = unsafe { &*ptr::with_exposed_provenance(state) };
     // Not yet `SHARED`, or a third thread would skip the wait.
     domain.state().store(REVOKING, Relaxed);

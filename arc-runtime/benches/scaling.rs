@@ -1,0 +1,81 @@
+//! Time for each item at two sizes, ten times apart. Linear growth makes the two alike.
+
+use std::hint::black_box;
+use std::time::Instant;
+
+use arc_runtime::manual::AutoreleasePool;
+use arc_runtime::prelude::*;
+
+#[ownership]
+struct Link {
+    #[__strong]
+    next: Option<Link>,
+}
+
+fn link(next: Option<Strong<Link>>) -> Strong<Link> {
+    new!(Link { next })
+}
+
+#[ownership]
+fn autorelease_one() {
+    #[__autoreleasing]
+    let _object = link(None);
+}
+
+fn pooled_objects(count: u32) {
+    autoreleasepool!((0..count).for_each(|_| autorelease_one()));
+}
+
+fn weak_handles(count: u32) {
+    black_box((0..count).map(|_| link(None).to_weak()).collect::<Vec<_>>());
+}
+
+fn nested_pools(count: u32) {
+    let open = |_| {
+        let pool = AutoreleasePool::new();
+        autorelease_one();
+        pool
+    };
+    black_box((0..count).map(open).collect::<Vec<_>>());
+}
+
+fn chain(count: u32) {
+    black_box((0..count).fold(None, |next, _| Some(link(next))));
+}
+
+#[cfg(feature = "diagnostics")]
+fn leak_report(count: u32) {
+    let leak_pairs = || {
+        for _ in 0..count / 2 {
+            let first = link(None);
+            first.set_next(link(Some(first.clone())));
+        }
+    };
+    black_box(arc_runtime::leaks::check(leak_pairs).unwrap_err().to_string());
+}
+
+fn print_row(name: &str, large: u32, work: fn(u32)) {
+    let time = |count| {
+        let started = Instant::now();
+        work(count);
+        started.elapsed().as_secs_f64() * 1e9 / f64::from(count)
+    };
+    let [small, full] =
+        [large / 10, large].map(|count| (0..3).map(|_| time(count)).fold(f64::MAX, f64::min));
+    println!("| {name} | {large} | {small:.0} | {full:.0} |");
+}
+
+fn main() {
+    println!(
+        "\n| Workload | Items | At a tenth of that, ns each | At that size, ns each |\n|---|---|---|---|"
+    );
+    // The feature slows every other row.
+    #[cfg(feature = "diagnostics")]
+    print_row("Leak pairs of objects, and report them", 1_000_000, leak_report);
+    if !cfg!(feature = "diagnostics") {
+        print_row("Fill and drain one pool", 10_000_000, pooled_objects);
+        print_row("Weak handles to dead objects", 10_000_000, weak_handles);
+        print_row("Nested pools, ended outermost first", 100_000, nested_pools);
+        print_row("Build and drop a chain", 10_000_000, chain);
+    }
+}
