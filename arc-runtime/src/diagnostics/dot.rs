@@ -26,6 +26,7 @@ pub(super) const LEFT: &str = "\\l";
 /// Wraps the statements of a picture.
 pub(super) fn digraph(name: &str, statements: &[String]) -> String {
     let style = r#"  fontname="Helvetica";
+  nodesep=0.8;
   node [shape=box, style="rounded,filled", fillcolor=white, fontname="Helvetica", fontsize=11];
   edge [fontname="Helvetica", fontsize=10];"#;
     let body: String = statements.iter().flat_map(|statement| ["  ", statement, ";\n"]).collect();
