@@ -1,6 +1,6 @@
 # The loom models, then each fault of loom-mutants.txt, which its model must catch.
 export RUSTFLAGS='--cfg arc_loom' CARGO_TARGET_DIR=$PWD/target/loom
-unset ARC_DISABLE_BIAS
+unset ARC_DISABLE_BIAS RUST_BACKTRACE
 models() { cargo test --quiet --profile loom -p arc-runtime --lib "$@"; }
 
 # The models have one side table, so that no run depends on an address.

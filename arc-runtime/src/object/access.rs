@@ -43,8 +43,16 @@ impl Access {
     pub(super) unsafe fn to(counting: Counting, stamped: &Word) -> Self {
         match counting {
             Counting::Confined => Self::Confined,
-            Counting::Atomic => bias::enter(stamped).map_or(Self::Shared, Self::Owned),
+            // SAFETY: passed on from the caller (I4).
+            Counting::Atomic => unsafe { Self::atomic(stamped, 0) },
         }
+    }
+
+    /// # Safety
+    /// The result is used only on words whose domain is the one in `stamped`.
+    #[inline(always)]
+    pub(super) unsafe fn atomic(stamped: &Word, lock_bit: usize) -> Self {
+        bias::enter(stamped, lock_bit).map_or(Self::Shared, Self::Owned)
     }
 
     /// Adds with wrapping, and returns the old value.

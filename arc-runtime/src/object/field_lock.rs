@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::{Relaxed, Release};
 
-use super::access::{Access, Counting};
+use super::access::Access;
 use super::bias::{Domain, WideSection};
 use crate::platform::sync::{Backoff, Guarded, Word};
 
@@ -30,7 +30,7 @@ impl<V> FieldLock<V> {
         let mut backoff = Backoff::default();
         let unlocked = loop {
             // SAFETY: the domain is the word's own (I4).
-            let taken = unsafe { Access::to(Counting::Atomic, &self.state) }
+            let taken = unsafe { Access::atomic(&self.state, LOCKED) }
                 .update(&self.state, |state| (state & LOCKED == 0).then_some(state | LOCKED));
             match taken {
                 Ok(unlocked) => break unlocked,

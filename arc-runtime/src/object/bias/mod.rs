@@ -89,9 +89,9 @@ impl Drop for Section {
 }
 
 /// Gives a section if this thread owns the domain that is stamped in the word's low bits. Otherwise
-/// that domain is shared from now on.
+/// that domain is shared from now on. `lock_bit` is the word's, if it is a lock, and zero if not.
 #[inline(always)]
-pub(super) fn enter(stamped: &Word) -> Option<Section> {
+pub(super) fn enter(stamped: &Word, lock_bit: usize) -> Option<Section> {
     let domain = Domain::of(stamped.load(Acquire));
     if domain == Domain::SHARED {
         return None;
@@ -103,7 +103,7 @@ pub(super) fn enter(stamped: &Word) -> Option<Section> {
             return Some(section);
         }
     }
-    share(stamped, domain);
+    share(stamped, domain, lock_bit);
     None
 }
 
@@ -111,11 +111,13 @@ pub(super) fn enter(stamped: &Word) -> Option<Section> {
 /// at once, which under contention is what keeps the cache line from being taken in between.
 #[cold]
 #[inline(never)]
-fn share(stamped: &Word, domain: Domain) {
+fn share(stamped: &Word, domain: Domain, lock_bit: usize) {
     if domain.state().load(Acquire) != SHARED {
         registry::revoke(domain);
     }
-    let _ = stamped.update(|word| Some(word & !domain.bits()));
+    // While a lock is held, only its holder writes the word.
+    let can_wipe = |word| word & lock_bit == 0 && Domain::of(word) == domain;
+    let _ = stamped.update(|word| can_wipe(word).then_some(word & !domain.bits()));
 }
 
 /// A section that covers every domain of this thread, to read a field and retain its value in one.
