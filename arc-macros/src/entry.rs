@@ -100,11 +100,11 @@ pub(crate) fn new(input: TokenStream) -> TokenStream {
             input.parse::<Option<syn::Token![,]>>().map(|_| literal)
         };
         let parsed = literal.parse2(input).map_err(|error| {
-            let message = format!(
-                "{error}; `new!` takes a struct literal, as in `new!(Dog {{ name \
-                 }})` or `new!(Unit {{}})`"
-            );
-            syn::Error::new(error.span(), message)
+            let examples = "`new!(Dog { name })` or `new!(Unit {})`";
+            syn::Error::new(
+                error.span(),
+                format!("{error}; `new!` takes a struct literal, as in {examples}"),
+            )
         });
         let mut literal = cx.recover(parsed)?;
         KeepGrouping.visit_expr_struct_mut(&mut literal);

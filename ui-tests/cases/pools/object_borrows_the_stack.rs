@@ -1,3 +1,5 @@
+//! rust-lang/rust#116179
+
 use arc_runtime::prelude::*;
 
 #[ownership]
