@@ -65,12 +65,6 @@ fn count_turns() -> Rc<Cell<usize>> {
     turns
 }
 
-/// The least of several measurements, since the harness's own thread allocates a few times as a
-/// test starts.
-fn least(measure: impl FnMut() -> usize) -> usize {
-    std::iter::repeat_with(measure).take(8).min().unwrap()
-}
-
 /// Connected to itself, and always writable.
 fn socket() -> UdpSocket {
     let socket = UdpSocket::bind("127.0.0.1:0").unwrap();

@@ -111,7 +111,9 @@ fn a_turn_allocates_nothing() {
             assert_eq!(run_loop.run(), Outcome::Stopped);
             CountingAllocator::allocations() - before
         };
-        assert_eq!(least(allocations), 0);
+        // The first run pays for what the loop sets up once.
+        allocations();
+        assert_eq!([(); 7].map(|()| allocations()), [0; 7]);
     })
     .assert_success();
 }

@@ -59,7 +59,7 @@ fn everything_is_freed_despite_cycles_panics_and_late_additions() {
         abandon_a_loop();
         let free_descriptor = || format!("{:?}", std::io::pipe().unwrap());
         let before = free_descriptor();
-        assert_eq!(least(|| CountingAllocator::growth(abandon_a_loop)), 0);
+        assert_eq!(CountingAllocator::growth(abandon_a_loop), 0);
         assert!(cfg!(not(unix)) || free_descriptor() == before);
     })
     .assert_success();
