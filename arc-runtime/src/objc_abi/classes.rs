@@ -156,7 +156,7 @@ pub unsafe extern "C" fn arc_class_new(
     if name.is_null() {
         fatal("arc_class_new: the name is null");
     }
-    // SAFETY: the caller passes a C string, which is copied here.
+    // SAFETY: the caller passes a C string, which is copied here (I13).
     let name = unsafe { CStr::from_ptr(name) }.to_string_lossy().into_owned();
     let template = match threading {
         ARC_CONFINED => CObject::<false>::DESCRIPTOR,

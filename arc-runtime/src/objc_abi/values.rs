@@ -18,7 +18,7 @@ use crate::{Number, Text, bridge};
 pub unsafe extern "C" fn arc_text_new(bytes: *const c_char, length: usize) -> ObjectPointer {
     let bytes = match length {
         0 => &[],
-        // SAFETY: the caller passes that many readable bytes, which are copied before we return.
+        // SAFETY: the caller passes that many readable bytes, which are copied before we return (I13).
         _ => unsafe { slice::from_raw_parts(bytes.cast(), length) },
     };
     str::from_utf8(bytes).map_or(ptr::null_mut(), |text| bridge::retained(Text::new(text)))
@@ -38,7 +38,7 @@ pub unsafe extern "C" fn arc_text_read(
     text.with_str(|text| {
         if let Some(room) = capacity.checked_sub(1) {
             let length = text.floor_char_boundary(room);
-            // SAFETY: the caller's buffer holds `capacity` bytes, which is more than `length`.
+            // SAFETY: the caller's buffer holds `capacity` bytes, which is more than `length` (I13).
             unsafe {
                 buffer.copy_from_nonoverlapping(text.as_ptr().cast(), length);
                 buffer.add(length).write(0);
@@ -64,7 +64,7 @@ pub unsafe extern "C" fn arc_number_read(number: ObjectPointer, value: *mut i64)
     // SAFETY: the caller holds the object (I2).
     let Some(number) = (unsafe { bridge::borrow::<Number>(number) }) else { return false };
     if !value.is_null() {
-        // SAFETY: the caller passes a writable integer.
+        // SAFETY: the caller passes a writable integer (I13).
         unsafe { value.write(number.as_i64()) };
     }
     true

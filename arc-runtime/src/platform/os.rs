@@ -30,7 +30,7 @@ mod imp {
     use super::Barrier;
 
     fn membarrier(command: c_int) -> c_long {
-        // SAFETY: the call takes no pointers and touches no memory of ours.
+        // SAFETY: the call takes no pointers and touches no memory of ours (I13).
         unsafe { libc::syscall(libc::SYS_membarrier, command, 0, 0) }
     }
 
@@ -57,7 +57,7 @@ mod imp {
     fn visit_every_cpu() -> bool {
         const SIZE: usize = size_of::<cpu_set_t>();
         // SAFETY: all zeroes is the empty set, each call gets a set of the size it is told, and
-        // every index is inside the set.
+        // every index is inside the set (I13).
         unsafe {
             let mut original: cpu_set_t = std::mem::zeroed();
             if libc::sched_getaffinity(0, SIZE, &raw mut original) != 0 {
@@ -80,7 +80,7 @@ mod imp {
         in_parent: unsafe extern "C" fn(),
         in_child: unsafe extern "C" fn(),
     ) {
-        // SAFETY: the handlers are functions, which live as long as the code that registers them.
+        // SAFETY: the handlers are functions, which last as long as this code does (I13).
         unsafe { libc::pthread_atfork(Some(before), Some(in_parent), Some(in_child)) };
     }
 }
