@@ -1,15 +1,16 @@
 //! What derives on a class need of its hidden fields: they compare the base and what the class
 //! owns, and ignore the header.
 
+use std::cmp::Ordering;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+
 use super::class::{Inherited, Root};
 use super::field::Field;
 use super::object::{Object, describe};
 use super::qualifier::{AutoreleasingRef, CopiedRef, Qualifier, StrongRef, UnretainedRef, WeakRef};
 use super::storable::Reference;
 use super::threading::Threading;
-use std::cmp::Ordering;
-use std::fmt;
-use std::hash::{Hash, Hasher};
 
 impl<B: fmt::Debug> fmt::Debug for Inherited<B> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {

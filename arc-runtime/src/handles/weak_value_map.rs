@@ -1,13 +1,14 @@
 //! A map that holds its values weakly.
 
-use super::object::{Object, ObjectExt};
-use super::strong::Strong;
-use super::weak::Weak;
-use super::weak_key_map::next_sweep;
 use std::borrow::Borrow;
 use std::collections::HashMap;
 use std::fmt;
 use std::hash::Hash;
+
+use super::object::{Object, ObjectExt};
+use super::strong::Strong;
+use super::weak::Weak;
+use super::weak_key_map::next_sweep;
 
 /// A hash map that does not own its values: a cache of objects that something else keeps alive.
 ///

@@ -1,5 +1,8 @@
 //! A weak reference to any object, as one word. The safe handles and the C interface both end here.
 
+use std::num::NonZero;
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::access::Counting;
 use super::bias::{Domain, WideSection};
 use super::count::{self, Retained};
@@ -8,8 +11,6 @@ use super::events::{self, Event};
 use super::raw::RawObject;
 use super::tagged::{self, Tag};
 use super::weak::{attach_entry, entry_of, release_entry, retain_entry, retain_through, target};
-use std::num::NonZero;
-use std::sync::atomic::Ordering::Relaxed;
 
 /// Marks a word whose entry is of a confined object. No tag has this bit, so one test finds it.
 pub(super) const CONFINED: usize = 8;

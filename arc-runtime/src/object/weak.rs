@@ -9,7 +9,7 @@ use super::bias::{self, Domain};
 use super::count::{self, Retained};
 use super::entry::{Entry, LOCKED, POPULAR, REFERENCE};
 use super::entry_slab;
-use super::events::{self};
+use super::events;
 use super::header::Header;
 use super::isa::{DEALLOCATING, ONE, WEAKLY_REFERENCED};
 use super::raw::RawObject;
@@ -70,11 +70,12 @@ pub(super) unsafe fn attach_entry<const IS_ATOMIC: bool>(
             .is_ok()
     };
     let fits_header = entry.address().leading_zeros() >= Domain::BITS;
-    if if fits_header {
+    let attached = if fits_header {
         publish(entry.address())
     } else {
         attach_wide_entry(header, entry, publish)
-    } {
+    };
+    if attached {
         return Some(entry);
     }
     // SAFETY: another thread attached its entry first, so nobody has seen ours (I6).
