@@ -11,7 +11,7 @@
 //! assert!(!bias::is_enabled());
 //! ```
 
-use crate::object::bias;
+use crate::object::count::bias;
 
 /// Counts every atomic object with plain atomics from now on, as `ARC_DISABLE_BIAS=yes` does from
 /// the start. It may issue one last barrier, so call it before entering a sandbox.

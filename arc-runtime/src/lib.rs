@@ -26,6 +26,8 @@ compile_error!(
     "arc-runtime needs a 64-bit target with atomics: it packs a class and a count into one word"
 );
 
+mod class;
+mod collections;
 #[cfg(feature = "diagnostics")]
 mod diagnostics;
 mod handles;
@@ -33,9 +35,10 @@ mod macros;
 mod object;
 mod platform;
 mod pool;
+mod values;
 
 #[doc(hidden)]
-#[path = "support/mod.rs"]
+#[path = "private/mod.rs"]
 pub mod __private;
 pub mod bias;
 pub mod bridge;
@@ -105,23 +108,23 @@ pub use arc_macros::ownership;
 /// ```
 pub use arc_macros::Inspect;
 
+pub use crate::class::allocated::Allocated;
+pub use crate::class::{Alloc, Class, Fields};
+pub use crate::collections::association::AssociationKey;
+pub use crate::collections::weak_key_map::WeakKeyMap;
+pub use crate::collections::weak_set::WeakSet;
+pub use crate::collections::weak_value_map::WeakValueMap;
 #[cfg(feature = "diagnostics")]
 pub use crate::diagnostics::{leaks, trace};
-pub use crate::handles::allocated::Allocated;
-pub use crate::handles::association::AssociationKey;
-pub use crate::handles::block::Block;
-pub use crate::handles::class::{Alloc, Class, Fields};
-pub use crate::handles::copying::{Copying, MutableCopying};
-pub use crate::handles::number::Number;
 pub use crate::handles::object::{AsObject, AtomicId, Id, Object, ObjectExt};
 pub use crate::handles::storable::Storable;
 pub use crate::handles::strong::Strong;
-pub use crate::handles::text::Text;
 pub use crate::handles::unretained::Unretained;
 pub use crate::handles::weak::Weak;
-pub use crate::handles::weak_key_map::WeakKeyMap;
-pub use crate::handles::weak_set::WeakSet;
-pub use crate::handles::weak_value_map::WeakValueMap;
+pub use crate::values::block::Block;
+pub use crate::values::copying::{Copying, MutableCopying};
+pub use crate::values::number::Number;
+pub use crate::values::text::Text;
 
 /// The macros, the handle types, and the traits whose methods they need.
 pub mod prelude {

@@ -24,9 +24,10 @@ use std::panic::Location;
 
 use crate::object::raw::RawObject;
 use crate::pool::guard::Pool;
+use crate::pool::handoff::parked;
 use crate::pool::slot::Token;
+use crate::pool::stack;
 use crate::pool::stack::CallSite;
-use crate::pool::{handoff, stack};
 
 /// Adds a reference, and returns its argument.
 ///
@@ -100,7 +101,7 @@ pub unsafe fn retain_count(object: *mut c_void) -> usize {
 pub unsafe fn autorelease_return_value(object: *mut c_void) -> *mut c_void {
     if let Some(object) = RawObject::from_ptr(object) {
         // SAFETY: passed on from the caller (I2, I3).
-        unsafe { handoff::offer(object) }
+        unsafe { parked::offer(object) }
     }
     object
 }
@@ -112,7 +113,7 @@ pub unsafe fn autorelease_return_value(object: *mut c_void) -> *mut c_void {
 #[doc(alias = "objc_retainAutoreleasedReturnValue")]
 #[inline]
 pub unsafe fn retain_autoreleased_return_value(object: *mut c_void) -> *mut c_void {
-    if RawObject::from_ptr(object).is_some_and(handoff::claim) {
+    if RawObject::from_ptr(object).is_some_and(parked::claim) {
         return object;
     }
     // SAFETY: passed on from the caller (I2, I3).

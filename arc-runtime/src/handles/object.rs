@@ -7,16 +7,16 @@ use std::marker::PhantomPinned;
 use std::panic::RefUnwindSafe;
 use std::ptr::NonNull;
 
-use super::association::AssociationKey;
-use super::number::Number;
 use super::storable::Storable;
 use super::strong::Strong;
-use super::text::Text;
 use super::weak::Weak;
-use crate::object::access::Counting;
-use crate::object::associations;
+use crate::collections::association::AssociationKey;
+use crate::object::count::access::Counting;
 use crate::object::raw::{Kind, RawObject};
+use crate::object::side_table::associations;
 use crate::object::tagged::Tag;
+use crate::values::number::Number;
+use crate::values::text::Text;
 
 /// A reference-counted object: an `#[ownership]` struct, a protocol object, [`Text`], [`Number`] or
 /// a [`Block`](crate::Block). Use it as a bound; its methods are in [`ObjectExt`].

@@ -4,9 +4,9 @@
 
 use std::mem::ManuallyDrop;
 
-use super::class::{Class, base_of};
 use super::object::{Object, erased, raw};
 use super::strong::Strong;
+use crate::class::{Class, base_of};
 
 /// `Strong<T>` or `Option<Strong<T>>`: the type that a getter gives.
 pub trait Reference: Sized + Clone + sealed::Sealed {

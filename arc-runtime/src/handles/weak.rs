@@ -8,7 +8,7 @@ use std::ptr::NonNull;
 use super::object::{Object, split};
 use super::strong::Strong;
 use crate::object::raw::RawObject;
-use crate::object::raw_weak::RawWeak;
+use crate::object::weak::word::RawWeak;
 
 /// A handle that does not own. It loads `None` from the instant its object starts to die, and does
 /// not keep the object's memory. It is one word for a sized `T`.
@@ -83,7 +83,7 @@ impl<T: ?Sized + Object> Weak<T> {
     /// # Safety
     /// The caller gives up a reference that it loaded through this handle.
     #[inline(always)]
-    pub(super) unsafe fn typed(&self, object: RawObject) -> Strong<T> {
+    pub(crate) unsafe fn typed(&self, object: RawObject) -> Strong<T> {
         // SAFETY: a handle that loads is not nil, and this is the pointer that it was made from
         // (I6), now retained (I2).
         unsafe { Strong::from_non_null(self.0.unwrap_unchecked().with_addr(object.address())) }

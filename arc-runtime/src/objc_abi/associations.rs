@@ -6,9 +6,9 @@ use std::ptr;
 use super::ObjectPointer;
 use super::classes::CClass;
 use super::unwinding::abort_on_panic;
-use crate::object::associations::{self, Association, Reference, TypedPointer};
 use crate::object::raw::{Kind, RawObject};
-use crate::object::raw_weak::RawWeak;
+use crate::object::side_table::associations::{self, Association, Reference, TypedPointer};
+use crate::object::weak::word::RawWeak;
 use crate::platform::report::fatal;
 use crate::{AssociationKey, Text, manual};
 

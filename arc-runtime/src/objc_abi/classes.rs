@@ -8,7 +8,7 @@ use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::ObjectPointer;
-use crate::object::access::Counting;
+use crate::object::count::access::Counting;
 use crate::object::descriptor::{Descriptor, Instance};
 use crate::object::header::Header;
 use crate::object::raw::{Kind, RawObject};

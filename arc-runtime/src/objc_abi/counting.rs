@@ -6,7 +6,7 @@ use super::ObjectPointer;
 use super::unwinding::abort_on_panic;
 use crate::manual;
 use crate::object::raw::RawObject;
-use crate::pool::handoff;
+use crate::pool::handoff::parked;
 
 /// Adds a reference, and returns its argument.
 #[unsafe(no_mangle)]
@@ -80,7 +80,7 @@ pub unsafe extern "C" fn objc_claimAutoreleasedReturnValue(object: *mut c_void) 
 pub unsafe extern "C" fn objc_unsafeClaimAutoreleasedReturnValue(
     object: *mut c_void,
 ) -> *mut c_void {
-    if RawObject::from_ptr(object).is_some_and(handoff::claim) {
+    if RawObject::from_ptr(object).is_some_and(parked::claim) {
         // SAFETY: the claim made the offered reference ours (I2).
         abort_on_panic("objc_unsafeClaimAutoreleasedReturnValue", || unsafe {
             manual::release(object);

@@ -5,8 +5,8 @@ use std::ptr;
 
 use crate::manual;
 use crate::object::raw::RawObject;
-use crate::object::raw_weak::RawWeak;
-use crate::object::weak_variable::WeakVariable;
+use crate::object::weak::variable::WeakVariable;
+use crate::object::weak::word::RawWeak;
 
 /// # Safety
 /// The pointer is to an aligned word that lasts for `'a`.

@@ -4,7 +4,7 @@ use std::alloc::Layout;
 use std::any::TypeId;
 use std::ptr::NonNull;
 
-use super::access::Counting;
+use super::count::access::Counting;
 use super::header::Header;
 use super::teardown;
 #[cfg(feature = "diagnostics")]

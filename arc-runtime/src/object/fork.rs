@@ -6,7 +6,8 @@
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::{bias, side_table};
+use super::count::bias;
+use super::side_table;
 use crate::platform::os;
 
 /// Called before any of the locks is taken.

@@ -3,8 +3,8 @@
 use std::ptr::{self, NonNull};
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::access::{Access, Counting};
-use super::bias::{self, Domain};
+use super::count::access::{Access, Counting};
+use super::count::bias::{self, Domain};
 use super::descriptor::Descriptor;
 use super::isa::{self, Isa};
 use crate::platform::report::fatal;

@@ -3,8 +3,8 @@
 use std::process::Command;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::entry::{Entry, REFERENCE};
 use super::side_table::Key;
+use super::weak::entry::{Entry, REFERENCE};
 use crate::{Number, ObjectExt, bridge};
 
 /// Starts the current test again in a child process, where `work` must abort with the message.

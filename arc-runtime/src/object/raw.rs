@@ -5,8 +5,8 @@ use std::ffi::c_void;
 use std::num::NonZero;
 use std::ptr::NonNull;
 
-use super::access::Counting;
 use super::count;
+use super::count::access::Counting;
 use super::descriptor::{Descriptor, Instance};
 use super::events::{self, Event};
 use super::header::Header;

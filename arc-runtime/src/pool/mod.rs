@@ -1,6 +1,5 @@
 //! Autorelease pools: one stack of pages for each thread, and the return-value handoff.
 
-pub(crate) mod call_sites;
 mod drain;
 pub(crate) mod guard;
 pub(crate) mod handoff;

@@ -6,18 +6,18 @@ use std::marker::PhantomData;
 use std::rc::Rc;
 use std::sync::{Arc, Mutex, OnceLock, RwLock, TryLockError, TryLockResult};
 
-use crate::handles::field::Field;
-use crate::handles::object::Object;
-use crate::handles::qualifier::{
+use crate::class::field::Field;
+use crate::class::qualifier::{
     AutoreleasingRef, CopiedRef, Qualifier, StrongRef, UnretainedRef, WeakRef,
 };
+use crate::class::threading::Threading;
+use crate::collections::weak_key_map::WeakKeyMap;
+use crate::collections::weak_set::WeakSet;
+use crate::collections::weak_value_map::WeakValueMap;
+use crate::handles::object::Object;
 use crate::handles::storable::Reference;
 use crate::handles::strong::Strong;
-use crate::handles::threading::Threading;
 use crate::handles::weak::Weak;
-use crate::handles::weak_key_map::WeakKeyMap;
-use crate::handles::weak_set::WeakSet;
-use crate::handles::weak_value_map::WeakValueMap;
 use crate::object::inspector::Inspector;
 
 /// A type whose handles a leak report can see. Derive it with [`Inspect`](macro@crate::Inspect). A

@@ -11,10 +11,10 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::survey::Sighting;
-use crate::object::access::Counting;
+use crate::object::count::access::Counting;
 use crate::object::inspector::Pinned;
 use crate::object::raw::RawObject;
-use crate::object::raw_weak::RawWeak;
+use crate::object::weak::word::RawWeak;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct ScopeId(usize);

@@ -6,10 +6,10 @@ use rustc_hash::FxHashMap;
 use super::graph::{self, Edge, Graph, Node};
 use super::registry::{self, Access, Member, Origin, ScopeId};
 use crate::diagnostics::observer::muted;
-use crate::object::associations;
 use crate::object::inspector::{Inspector, Pinned, Place, Target};
 use crate::object::raw::{Kind, RawObject};
-use crate::object::raw_weak::RawWeak;
+use crate::object::side_table::associations;
+use crate::object::weak::word::RawWeak;
 use crate::pool::snapshot::Pools;
 
 /// What was seen of one object.

@@ -89,7 +89,7 @@ impl Node {
         unsafe {
             let header = Header::at(Strong::as_ptr(&node).addr());
             let next_class = ptr::from_ref(header.class()).addr() + align_of::<Descriptor>();
-            let domain = super::bias::domain_for_new_object(next_class);
+            let domain = super::count::bias::domain_for_new_object(next_class);
             assert_eq!(domain != header.domain(), crate::bias::is_enabled());
             header.extension.set_plain(domain.bits());
         }

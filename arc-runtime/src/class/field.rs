@@ -1,0 +1,53 @@
+//! A qualified field.
+
+use std::panic::{RefUnwindSafe, UnwindSafe};
+
+use super::qualifier::{Qualifier, UnretainedRef};
+use super::threading::{Stamp, Threading};
+use crate::handles::storable::{Reference, Storable};
+
+/// What a qualified field really is. Read it with its getter: it never lends a `&T`, since a store
+/// could free the object.
+pub struct Field<Q, M: Threading>(M::Cell<Q>);
+
+// A store is one step, so a panic cannot leave a field half changed.
+impl<Q, M: Threading> UnwindSafe for Field<Q, M> {}
+impl<Q, M: Threading> RefUnwindSafe for Field<Q, M> {}
+
+impl<Q: Qualifier, M: Threading> Field<Q, M> {
+    /// Makes the field of a new object.
+    #[inline(always)]
+    #[track_caller]
+    pub fn new<How>(value: impl Storable<Q::Value, How>, stamp: Stamp) -> Self {
+        Self(M::cell(Q::store(value), stamp))
+    }
+
+    /// The getter.
+    #[inline(always)]
+    pub fn load(this: &Self) -> Q::Loaded {
+        M::load(&this.0)
+    }
+
+    /// The setter: takes the new value, stores it, then lets go of the old one.
+    #[inline(always)]
+    #[track_caller]
+    pub fn store<How>(this: &Self, value: impl Storable<Q::Value, How>) {
+        drop(M::replace(&this.0, Q::store(value)));
+    }
+}
+
+impl<V: Reference, M: Threading> Field<UnretainedRef<V>, M> {
+    /// The getter of an unretained field.
+    ///
+    /// # Safety
+    /// As for [`Unretained::load`](crate::Unretained::load).
+    #[inline]
+    pub unsafe fn load_unretained(this: &Self) -> V {
+        // SAFETY: the caller vouches that the object is alive (I2).
+        let object = unsafe { Self::load(this).load() };
+        object
+            .map(V::from_strong)
+            .or_else(V::nil)
+            .unwrap_or_else(|| unreachable!("a never-nil field holds nil"))
+    }
+}

@@ -1,0 +1,110 @@
+//! Confined or atomic, as types.
+
+use std::cell::UnsafeCell;
+use std::marker::PhantomData;
+
+use super::qualifier::Qualifier;
+use crate::object::count::access::Counting;
+use crate::object::count::bias::Domain;
+use crate::object::count::field_lock::FieldLock;
+use crate::object::events;
+
+/// The threading of a plain `#[ownership]` class.
+pub struct Confined(PhantomData<*const ()>);
+
+/// The threading of an `#[ownership(atomic)]` class.
+pub struct Atomic(());
+
+/// The bias domain of the object that is being built.
+#[derive(Clone, Copy)]
+pub struct Stamp(pub(crate) Domain);
+
+mod sealed {
+    pub trait Sealed {}
+    impl Sealed for super::Confined {}
+    impl Sealed for super::Atomic {}
+}
+
+/// How a class counts, and how its fields are guarded.
+pub trait Threading: sealed::Sealed + 'static {
+    /// How its objects are counted.
+    const COUNTING: Counting;
+    /// What holds a field's value.
+    type Cell<Q>;
+
+    /// Makes a field.
+    fn cell<Q>(value: Q, stamp: Stamp) -> Self::Cell<Q>;
+    /// Reads a field.
+    fn load<Q: Qualifier>(cell: &Self::Cell<Q>) -> Q::Loaded;
+    /// Stores a value, and returns the old one for the caller to drop.
+    fn replace<Q>(cell: &Self::Cell<Q>, value: Q) -> Q;
+}
+
+/// The threading of objects that any thread may count.
+#[diagnostic::on_unimplemented(
+    message = "a confined object cannot be sent or shared between threads",
+    label = "this object is counted without atomics",
+    note = "write `#[ownership(atomic)]` on its class"
+)]
+pub trait CrossesThreads: Threading {}
+
+#[diagnostic::do_not_recommend]
+impl CrossesThreads for Atomic {}
+
+/// A cell that lends nothing.
+pub struct ConfinedCell<Q>(UnsafeCell<Q>);
+
+impl Threading for Confined {
+    const COUNTING: Counting = Counting::Confined;
+    type Cell<Q> = ConfinedCell<Q>;
+
+    #[inline(always)]
+    fn cell<Q>(value: Q, _: Stamp) -> ConfinedCell<Q> {
+        ConfinedCell(UnsafeCell::new(value))
+    }
+
+    #[inline(always)]
+    fn load<Q: Qualifier>(cell: &ConfinedCell<Q>) -> Q::Loaded {
+        // SAFETY: the cell is not `Sync` (I3), and a load runs no user code that could store (I9).
+        events::deferred(
+            #[inline(always)]
+            || unsafe { &*cell.0.get() }.load(),
+        )
+    }
+
+    #[inline(always)]
+    fn replace<Q>(cell: &ConfinedCell<Q>, value: Q) -> Q {
+        // SAFETY: the cell is not `Sync` (I3), and no load is under way (I9).
+        unsafe { cell.0.get().replace(value) }
+    }
+}
+
+impl Threading for Atomic {
+    const COUNTING: Counting = Counting::Atomic;
+    type Cell<Q> = FieldLock<Q>;
+
+    #[inline(always)]
+    fn cell<Q>(value: Q, stamp: Stamp) -> FieldLock<Q> {
+        FieldLock::new(value, stamp.0)
+    }
+
+    #[inline(always)]
+    fn load<Q: Qualifier>(cell: &FieldLock<Q>) -> Q::Loaded {
+        #[inline(never)]
+        fn load_locked<Q: Qualifier>(cell: &FieldLock<Q>) -> Q::Loaded {
+            events::deferred(|| cell.with(|value| value.load()))
+        }
+        match cell.read_if_owned(Q::load_within) {
+            Some(loaded) => loaded.finish(),
+            None => load_locked(cell),
+        }
+    }
+
+    #[inline(always)]
+    fn replace<Q>(cell: &FieldLock<Q>, value: Q) -> Q {
+        cell.with(
+            #[inline(always)]
+            |current| std::mem::replace(current, value),
+        )
+    }
+}

@@ -1,0 +1,122 @@
+//! Typed keys for associated objects.
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::ptr::NonNull;
+use std::sync::atomic::AtomicU8;
+
+use crate::handles::object::{Object, ObjectExt, raw};
+use crate::handles::strong::Strong;
+use crate::object::side_table::associations::{self, Association, Reference, TypedPointer};
+use crate::values::copying::Copying;
+
+/// The key under which any object can carry a `V`. It must be a `static`: its address is its
+/// identity. The owner's values are released after its fields.
+///
+/// ```
+/// use arc_runtime::prelude::*;
+///
+/// #[ownership]
+/// struct Button;
+///
+/// static TOOLTIP: AssociationKey<Text> = AssociationKey::strong();
+///
+/// let button = new!(Button {});
+/// button.set_associated(&TOOLTIP, Text::new("Saves the document"));
+/// assert_eq!(button.associated(&TOOLTIP).unwrap().to_string(), "Saves the document");
+/// button.set_associated(&TOOLTIP, None);
+/// assert!(button.associated(&TOOLTIP).is_none());
+/// ```
+#[doc(alias("objc_setAssociatedObject", "objc_getAssociatedObject"))]
+pub struct AssociationKey<V: ?Sized + Object> {
+    policy: Policy<V>,
+    /// Being mutable stops two keys from being merged, and a `const` from passing for a `static`.
+    _identity: AtomicU8,
+    _invariant: PhantomData<fn(&V) -> &V>,
+}
+
+enum Policy<V: ?Sized + Object> {
+    Strong,
+    Weak,
+    Copied(fn(&V) -> Strong<V>),
+}
+
+impl<V: ?Sized + Object> AssociationKey<V> {
+    /// The owner retains the value.
+    #[must_use]
+    pub const fn strong() -> Self {
+        Self::new(Policy::Strong)
+    }
+
+    /// The owner holds the value weakly.
+    #[must_use]
+    pub const fn weak() -> Self {
+        Self::new(Policy::Weak)
+    }
+
+    /// The owner keeps a copy of the value.
+    #[must_use]
+    pub const fn copied() -> Self
+    where
+        V: Copying,
+    {
+        Self::new(Policy::Copied(V::copy))
+    }
+
+    const fn new(policy: Policy<V>) -> Self {
+        const { assert!(size_of::<NonNull<V>>() <= size_of::<TypedPointer>()) }
+        Self { policy, _identity: AtomicU8::new(0), _invariant: PhantomData }
+    }
+
+    #[inline]
+    fn id(&'static self) -> usize {
+        std::ptr::from_ref(self).addr()
+    }
+
+    #[inline]
+    #[track_caller]
+    pub(crate) fn set(&'static self, owner: &(impl ?Sized + Object), value: Option<Strong<V>>) {
+        let value = match self.policy {
+            Policy::Copied(copy) => value.as_deref().map(copy),
+            _ => value,
+        };
+        if let Some(value) = value.as_deref().map(raw)
+            // SAFETY: both are borrowed, so alive (I2) and on their thread (I3).
+            && let Err(refusal) = unsafe { associations::check_threading(raw(owner), value) }
+        {
+            panic!("{refusal}");
+        }
+        let association = value.and_then(|value| {
+            let mut typed = TypedPointer::uninit();
+            // SAFETY: `new` checked that the pointer fits (I1).
+            unsafe { typed.as_mut_ptr().cast::<*const V>().write(Strong::as_ptr(&value)) };
+            let reference = match self.policy {
+                Policy::Weak => Reference::Weak(value.to_weak().into_raw()?),
+                _ => Reference::Strong(Strong::into_raw(value)),
+            };
+            Some(Association { reference, typed })
+        });
+        // SAFETY: the owner is borrowed (I2), and the value's threading was checked above (I3).
+        unsafe { associations::set(raw(owner), self.id(), association) }
+    }
+
+    #[inline]
+    pub(crate) fn get(&'static self, owner: &(impl ?Sized + Object)) -> Option<Strong<V>> {
+        // SAFETY: only this key, which is invariant in `V`, stores under its address (I7), and the
+        // handle takes the reference that `get` made (I2).
+        unsafe {
+            let (_, typed) = associations::get(raw(owner), self.id())?;
+            Some(Strong::from_non_null(typed.as_ptr().cast::<NonNull<V>>().read()))
+        }
+    }
+}
+
+impl<V: ?Sized + Object> fmt::Debug for AssociationKey<V> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self.policy {
+            Policy::Strong => "AssociationKey::strong()",
+            Policy::Weak => "AssociationKey::weak()",
+            Policy::Copied(_) => "AssociationKey::copied()",
+        })
+    }
+}

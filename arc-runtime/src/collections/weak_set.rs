@@ -1,0 +1,121 @@
+//! A set that holds its members weakly.
+
+use std::fmt;
+
+use super::weak_key_map::WeakKeyMap;
+use crate::handles::object::{Object, ObjectExt};
+use crate::handles::strong::Strong;
+
+/// A set of objects, by identity and without owning them: an observer list. It keeps insertion
+/// order. Dead members are invisible at once, and do not pile up.
+///
+/// ```
+/// use arc_runtime::prelude::*;
+///
+/// #[ownership]
+/// struct Observer;
+///
+/// let (first, second) = (new!(Observer {}), new!(Observer {}));
+/// let mut observers = WeakSet::<Observer>::new();
+/// observers.insert(&first);
+/// observers.insert(&second);
+/// drop(first);
+/// assert_eq!(observers.to_vec().len(), 1);
+/// ```
+#[doc(alias = "NSHashTable")]
+pub struct WeakSet<T: ?Sized + Object>(WeakKeyMap<T, ()>);
+
+impl<T: ?Sized + Object> WeakSet<T> {
+    /// An empty set.
+    #[must_use]
+    pub const fn new() -> Self {
+        Self(WeakKeyMap::new())
+    }
+
+    /// Returns `false` if it was a member already. An object that has started to die is not stored.
+    #[inline]
+    pub fn insert(&mut self, object: &T) -> bool {
+        self.0.insert(object, ()).is_none()
+    }
+
+    /// Says whether it was a member.
+    #[inline]
+    pub fn remove(&mut self, object: &T) -> bool {
+        self.0.remove(object).is_some()
+    }
+
+    /// Is it a member?
+    #[inline]
+    pub fn contains(&self, object: &T) -> bool {
+        self.0.contains_key(object)
+    }
+
+    /// The live members, oldest first.
+    pub fn iter(&self) -> impl Iterator<Item = Strong<T>> {
+        self.0.iter().map(|(member, ())| member)
+    }
+
+    /// A copy of the live members. Notify from this, so that an observer may change the set.
+    #[must_use]
+    pub fn to_vec(&self) -> Vec<Strong<T>> {
+        let mut members = Vec::with_capacity(self.0.most_entries());
+        members.extend(self.iter());
+        members
+    }
+
+    /// Counts the live members, in linear time.
+    #[must_use]
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Is no member alive?
+    #[must_use]
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Removes every member.
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    /// Frees the room of dead members now.
+    pub fn purge(&mut self) {
+        self.0.purge();
+    }
+}
+
+impl<T: ?Sized + Object> Default for WeakSet<T> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<T: ?Sized + Object> Clone for WeakSet<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<'a, T: ?Sized + Object> Extend<&'a T> for WeakSet<T> {
+    fn extend<I: IntoIterator<Item = &'a T>>(&mut self, objects: I) {
+        for object in objects {
+            self.insert(object);
+        }
+    }
+}
+
+impl<'a, T: ?Sized + Object> FromIterator<&'a T> for WeakSet<T> {
+    fn from_iter<I: IntoIterator<Item = &'a T>>(objects: I) -> Self {
+        let mut set = Self::new();
+        set.extend(objects);
+        set
+    }
+}
+
+impl<T: ?Sized + Object> fmt::Debug for WeakSet<T> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_set().entries(self.iter().map(|member| member.to_id())).finish()
+    }
+}

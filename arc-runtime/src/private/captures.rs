@@ -1,0 +1,43 @@
+//! What a `capture!` closure does when its object has died.
+
+use crate::class::allocated::Allocated;
+use crate::class::{Alloc, Class, Fields};
+use crate::handles::object::Object;
+use crate::handles::strong::Strong;
+use crate::handles::weak::Weak;
+
+/// What a closure returns when a weak capture is dead and the user chose nothing.
+#[diagnostic::on_unimplemented(
+    message = "say what this closure returns when a weak capture is dead",
+    note = "add a `{Self}` after the closure, as in `capture!([weak self] || .., or = value)`"
+)]
+pub trait Nothing {
+    /// Gives `()`.
+    fn nothing() -> Self;
+}
+
+impl Nothing for () {
+    #[inline(always)]
+    fn nothing() {}
+}
+
+/// Loads an `unowned` capture.
+///
+/// # Panics
+/// If the object has gone.
+#[inline]
+#[track_caller]
+#[must_use]
+pub fn load_unowned<T: ?Sized + Object>(weak: &Weak<T>, name: &str) -> Strong<T> {
+    let Some(object) = weak.load() else {
+        panic!("the unowned capture `{name}` was used after its object was deallocated")
+    };
+    object
+}
+
+/// A literal or `new!`. The fields are evaluated first, so an early return allocates nothing.
+#[inline(always)]
+#[cfg_attr(feature = "diagnostics", track_caller)]
+pub fn alloc_init<T: Class>(fields: Fields<T>) -> Strong<T> {
+    Allocated::init(T::alloc(), fields)
+}

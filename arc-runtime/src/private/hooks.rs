@@ -1,0 +1,79 @@
+//! How a class finds its `dealloc` hook, and how a hook proves that it was found.
+//!
+//! The hook becomes an inherent method, which beats the default here. The compiler passes over an
+//! inherent method whose impl has bounds that the struct lacks; so the class returns what it found
+//! as an opaque type, and the hook tests that type for `Send`.
+
+use std::marker::PhantomData;
+
+use crate::class::{Class, HookPermit};
+
+/// What a class sees if it has a hook.
+pub struct HookFound;
+
+/// What it sees if not.
+pub struct HookMissing<T: ?Sized>(PhantomData<T>);
+
+// SAFETY: it holds nothing, and nothing meets the bound, which is there for its error (I3).
+unsafe impl<T: ?Sized + SeesItsHook> Send for HookMissing<T> {}
+
+/// Never implemented.
+#[diagnostic::on_unimplemented(
+    message = "no `dealloc` hook would run for `{Self}`",
+    label = "the hook must apply to every instance of the class",
+    note = "write `fn dealloc(&self)` in an `#[ownership] impl` with the struct's own generics \
+            and bounds"
+)]
+pub trait SeesItsHook {}
+
+/// Is there a hook?
+#[must_use]
+pub const fn hook_exists<Found: Search>(_: &Found) -> bool {
+    Found::EXISTS
+}
+
+/// The result of looking for a hook.
+pub trait Search {
+    /// Is there one?
+    const EXISTS: bool;
+}
+
+impl Search for HookFound {
+    const EXISTS: bool = true;
+}
+
+impl<T: ?Sized> Search for HookMissing<T> {
+    const EXISTS: bool = false;
+}
+
+/// The default for a class with no hook.
+pub trait NoHook {
+    /// Loses to the constant that comes with a hook.
+    const __ARC_HOOK: HookMissing<Self> = HookMissing(PhantomData);
+
+    /// Loses to the hook.
+    #[inline(always)]
+    fn __arc_dealloc(&self, _: &HookPermit) {}
+
+    /// Loses to the class's own, so that a type that is no class gets one error and not two.
+    #[must_use]
+    fn __arc_hook_search() -> HookFound {
+        HookFound
+    }
+}
+
+impl<T: ?Sized> NoHook for T {}
+
+/// A type whose hook the runtime runs.
+#[diagnostic::on_unimplemented(
+    message = "this `dealloc` would never run, because `{Self}` is not a class",
+    note = "put `#[ownership]` on the struct, or implement `Drop` for a plain type"
+)]
+pub trait Hookable {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Class> Hookable for T {}
+
+/// Compiles if the hook will run.
+#[inline(always)]
+pub fn assert_hook_runs<T: ?Sized + Hookable>(_: &T, _search: impl Send) {}

@@ -1,0 +1,30 @@
+//! What the macros call. None of it is stable, and all of it that is safe is sound to call by hand.
+
+mod captures;
+mod checks;
+mod diagnostics;
+mod hooks;
+mod returns;
+mod variables;
+
+// For the paths that safety rests on, since a user's crate can make `::core` mean something else.
+pub use core;
+pub use std::panic::Location;
+
+pub use arc_macros::{autoreleasepool, capture, new};
+pub use captures::*;
+pub use checks::*;
+pub use diagnostics::*;
+pub use hooks::*;
+pub use inventory::submit;
+pub use returns::*;
+pub use variables::*;
+
+pub use crate::class::field::Field;
+pub use crate::class::qualifier::{AutoreleasingRef, CopiedRef, StrongRef, UnretainedRef, WeakRef};
+pub use crate::class::threading::{Atomic, Confined, Threading};
+pub use crate::class::{Ancestor, HookPermit, Inherited, Root, Seed};
+pub use crate::handles::storable::{AdoptedBy, as_any_object};
+pub use crate::object::count::access::Counting;
+pub use crate::pool::guard::Pool;
+pub use crate::pool::handoff::call_sites::AnnotatedBody;

@@ -1,0 +1,218 @@
+//! Closures as objects.
+
+use std::fmt;
+use std::marker::{PhantomData, PhantomPinned};
+use std::mem::MaybeUninit;
+use std::ops::Deref;
+use std::ptr::NonNull;
+
+use super::copying::Copying;
+use crate::handles::object::{Object, describe};
+use crate::handles::strong::Strong;
+use crate::object::count::access::Counting;
+use crate::object::descriptor::Instance;
+use crate::object::header::Header;
+use crate::object::raw::RawObject;
+
+/// A closure as an object, for fields, associations and weak references. It derefs to the closure,
+/// so a handle is called like one. With `+ Send + Sync` in `F` it is thread-safe.
+///
+/// ```
+/// use arc_runtime::prelude::*;
+///
+/// #[ownership]
+/// struct Slider {
+///     #[property(copy)]
+///     format: Block<dyn Fn(u32) -> String>,
+/// }
+///
+/// let slider = new!(Slider { format: Block::new(|value| format!("{value}%")) });
+/// assert_eq!(slider.format()(40), "40%");
+/// ```
+#[repr(C)]
+pub struct Block<F: ?Sized> {
+    header: Header,
+    /// The closure, which follows in the same allocation. `new` sets it once that has an address.
+    closure: MaybeUninit<NonNull<F>>,
+    owns: PhantomData<(PhantomPinned, F)>,
+}
+
+// SAFETY: such a block is counted atomically (I3). Both traits need both bounds, since any
+// reference can become the handle that drops the closure.
+unsafe impl<F: ?Sized + Send + Sync> Send for Block<F> {}
+// SAFETY: as for `Send` (I3).
+unsafe impl<F: ?Sized + Send + Sync> Sync for Block<F> {}
+
+// SAFETY: blocks are built only inside a `BlockOf`, which is an object (I1).
+#[diagnostic::do_not_recommend]
+unsafe impl<F: ?Sized + 'static> Object for Block<F> {}
+
+#[repr(C)]
+struct BlockOf<F: ?Sized, C, M> {
+    block: Block<F>,
+    closure: C,
+    #[cfg(feature = "diagnostics")]
+    captures: super::captures::Captures,
+    how: PhantomData<fn(M)>,
+}
+
+// SAFETY: it starts with a `Block<F>`, which starts with its header (I1), and `IntoBlock` vouches
+// for the threading (I3).
+unsafe impl<F: ?Sized + 'static, C: IntoBlock<F, M>, M: 'static> Instance for BlockOf<F, C, M> {
+    type Public = Block<F>;
+    const NAME: &'static str = "Block";
+    #[cfg(feature = "diagnostics")]
+    const TRACE: crate::object::events::Trace = crate::__trace_as!("class::Block");
+    const IS_OWN_COPY: bool = true;
+    const COUNTING: Counting = C::COUNTING;
+    const IS_THREAD_SAFE: bool = C::IS_THREAD_SAFE;
+
+    #[cfg(feature = "diagnostics")]
+    fn inspect(&self, inspector: &mut crate::object::inspector::Inspector) {
+        self.captures.inspect(inspector);
+    }
+}
+
+impl<F: ?Sized + 'static> Block<F> {
+    /// Moves a closure to the heap, at +1. It may take up to six values, or up to three arguments
+    /// of which any are `&` references; for another signature, use [`Block::boxed`].
+    #[inline]
+    #[must_use]
+    #[cfg_attr(feature = "diagnostics", track_caller)]
+    pub fn new<C: IntoBlock<F, M>, M: 'static>(closure: C) -> Strong<Self> {
+        let block = Self {
+            header: BlockOf::<F, C, M>::new_header(),
+            closure: MaybeUninit::uninit(),
+            owns: PhantomData,
+        };
+        let object = RawObject::allocate(BlockOf {
+            block,
+            closure,
+            #[cfg(feature = "diagnostics")]
+            captures: super::captures::Captures::claim::<C>(),
+            how: PhantomData::<fn(M)>,
+        });
+        // SAFETY: nothing else has the new object yet. It starts with its `Block` (I1), and the
+        // handle takes its first count (I2).
+        unsafe {
+            let closure = NonNull::from((*object.as_ptr()).closure.as_closure());
+            (*object.as_ptr()).block.closure = MaybeUninit::new(closure);
+            Strong::from_non_null(object.cast())
+        }
+    }
+
+    /// Makes a block of any signature: `Block::boxed(Box::new(|text: &mut String| ..))`.
+    ///
+    /// The runtime cannot tell whether `F` is thread-safe, so a thread-safe object refuses such a
+    /// block as an association, and the block refuses a confined one. Fields have no such limit.
+    #[inline]
+    #[must_use]
+    #[cfg_attr(feature = "diagnostics", track_caller)]
+    pub fn boxed(closure: Box<F>) -> Strong<Self> {
+        Self::new(Boxed(closure))
+    }
+}
+
+impl<F: ?Sized + 'static> Deref for Block<F> {
+    type Target = F;
+
+    #[inline(always)]
+    fn deref(&self) -> &F {
+        // SAFETY: `new` pointed it into this object, which never moves (I1).
+        unsafe { self.closure.assume_init().as_ref() }
+    }
+}
+
+/// A block is on the heap already and never changes, so its copy is itself.
+impl<F: ?Sized + 'static> Copying for Block<F> {
+    #[inline]
+    fn copy(&self) -> Strong<Self> {
+        Strong::from_ref(self)
+    }
+}
+
+impl<F: ?Sized + 'static> fmt::Debug for Block<F> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        describe(self, f)
+    }
+}
+
+/// A closure that can be seen as an `F`. `M` is inferred, and only keeps the impls apart.
+///
+/// # Safety
+/// If `F` can be `Send` or `Sync`, then so is `Self`, and counting is atomic. If `IS_THREAD_SAFE`,
+/// both types are both.
+#[diagnostic::on_unimplemented(
+    message = "cannot make a `Block<{F}>` of `{Self}`",
+    note = "write the types of the closure's reference parameters, as in `|name: &str|`",
+    note = "for any other signature, write `Block::boxed(Box::new(closure))`"
+)]
+pub unsafe trait IntoBlock<F: ?Sized, M>: 'static {
+    /// How the block is counted.
+    const COUNTING: Counting;
+    /// May any thread call it and drop it?
+    const IS_THREAD_SAFE: bool = matches!(Self::COUNTING, Counting::Atomic);
+
+    /// Coerces.
+    fn as_closure(&self) -> &F;
+}
+
+struct Boxed<F: ?Sized>(Box<F>);
+
+// SAFETY: a box is as thread-safe as its content, and atomic counting suits both cases (I3).
+unsafe impl<F: ?Sized + 'static> IntoBlock<F, ()> for Boxed<F> {
+    const COUNTING: Counting = Counting::Atomic;
+    const IS_THREAD_SAFE: bool = false;
+
+    #[inline]
+    fn as_closure(&self) -> &F {
+        &self.0
+    }
+}
+
+/// Tells one signature's impls from another's.
+pub struct Shape<const NUMBER: u8>;
+
+macro_rules! signatures {
+    ($($number:literal $generics:tt $parameters:tt)*) => {$(
+        signatures!(@one $number $generics $parameters Confined);
+        signatures!(@one $number $generics $parameters Atomic + Send + Sync);
+    )*};
+    (@one $number:literal [$($generics:tt)*] $parameters:tt $counting:ident $(+ $auto:ident)*) => {
+        // SAFETY: the closure has the auto traits of `F`, and with both it is counted atomically
+        // (I3).
+        unsafe impl<Closure, R, $($generics)*>
+            IntoBlock<dyn Fn $parameters -> R $(+ $auto)*, Shape<$number>> for Closure
+        where
+            Closure: Fn $parameters -> R $(+ $auto)* + 'static,
+        {
+            const COUNTING: Counting = Counting::$counting;
+
+            #[inline(always)]
+            fn as_closure(&self) -> &(dyn Fn $parameters -> R $(+ $auto)* + 'static) {
+                self
+            }
+        }
+    };
+}
+
+signatures! {
+    0 [] ()
+    1 [A] (A)
+    2 [A: ?Sized] (&A)
+    3 [A, B] (A, B)
+    4 [A, B: ?Sized] (A, &B)
+    5 [A: ?Sized, B] (&A, B)
+    6 [A: ?Sized, B: ?Sized] (&A, &B)
+    7 [A, B, C] (A, B, C)
+    8 [A, B, C: ?Sized] (A, B, &C)
+    9 [A, B: ?Sized, C] (A, &B, C)
+    10 [A, B: ?Sized, C: ?Sized] (A, &B, &C)
+    11 [A: ?Sized, B, C] (&A, B, C)
+    12 [A: ?Sized, B, C: ?Sized] (&A, B, &C)
+    13 [A: ?Sized, B: ?Sized, C] (&A, &B, C)
+    14 [A: ?Sized, B: ?Sized, C: ?Sized] (&A, &B, &C)
+    15 [A, B, C, D] (A, B, C, D)
+    16 [A, B, C, D, E] (A, B, C, D, E)
+    17 [A, B, C, D, E, G] (A, B, C, D, E, G)
+}
