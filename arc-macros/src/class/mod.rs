@@ -3,6 +3,7 @@
 mod accessors;
 mod derives;
 mod expand;
+mod instance;
 mod model;
 mod property;
 
