@@ -109,7 +109,7 @@ pub trait NotAnObject<R> {
 impl<R> NotAnObject<R> for Probe<R> {}
 
 /// An `#[__autoreleasing]` parameter. When the function ends, what it stored is also autoreleased,
-/// which is after any pool of its own has gone.
+/// which is after any pool of its own has gone. With no pool open, the variable is the only owner.
 pub struct OutParameter<'a, T: ?Sized + Object> {
     /// The caller's variable.
     pub slot: &'a mut Option<Strong<T>>,
@@ -131,6 +131,7 @@ impl<T: ?Sized + Object> Drop for OutParameter<'_, T> {
     #[inline]
     fn drop(&mut self) {
         if let Some(stored) = self.slot.as_ref()
+            && stack::has_pool()
             && !self.original.as_ref().is_some_and(|original| Strong::ptr_eq(original, stored))
         {
             share_with_pool::<T>(stored, self.site);

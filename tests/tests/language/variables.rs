@@ -125,3 +125,19 @@ fn qualified_variables_draw_only_the_warnings_they_should() {
     });
     assert_eq!(journal.take(), "unowned pooled");
 }
+
+#[test]
+fn an_out_parameter_is_pooled_only_while_a_pool_is_open() {
+    #[ownership]
+    fn fail(journal: &Journal, #[__autoreleasing] error: &mut Option<Strong<Node>>) {
+        *error = Some(Node::new(journal, "error"));
+    }
+    let journal = Journal::new();
+    fail(&journal, &mut None);
+    assert_eq!((journal.take().as_str(), debug::pools().pending()), ("error", 0));
+    autoreleasepool!({
+        fail(&journal, &mut None);
+        assert_eq!(journal.take(), "");
+    });
+    assert_eq!(journal.take(), "error");
+}
