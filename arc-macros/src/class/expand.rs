@@ -1,4 +1,8 @@
 //! Emits a class.
+//!
+//! Each impl repeats the user's bounds, and a macro among them can expand differently every time.
+//! So no impl trusts another's bounds: every check that safety rests on is made inside the `Class`
+//! impl, and every other `unsafe impl` applies only where that one does.
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
@@ -161,25 +165,31 @@ impl Class {
     }
 
     /// `Drop::drop` would hand out `&mut Self`. Unlike the check that explains this, coherence
-    /// cannot be got round.
+    /// cannot be got round; and the `Class` impl compiles only where this impl applies.
     fn drop_guard(&self, cx: &Context) -> TokenStream {
-        let (private, span) = (cx.private(), generated(self.name.span()));
-        let guard = Ident::new("WriteDeallocInsteadOfDrop", span);
-        let header = self.impl_header(&quote_spanned!(span=> #guard for));
-        quote! {
-            trait #guard {}
-            impl<T: #private::core::ops::Drop> #guard for T {}
-            #header {}
-        }
+        let span = generated(self.name.span());
+        let private = cx.private_at(span);
+        let header =
+            self.impl_header(&quote_spanned!(span=> #private::WriteDeallocInsteadOfDrop for));
+        quote!(#header { type Verdict = #private::HasNoDrop; })
     }
 
-    /// Sound because each field is checked. Left to itself, the compiler would follow every field
-    /// to its class, and overflow in a program with many.
+    /// Sound because the `Class` impl checks each field. Left to itself, the compiler would follow
+    /// every field to its class, and overflow in a program with many.
     fn thread_safety_impls(&self, cx: &Context) -> Option<TokenStream> {
-        let private = cx.private();
-        let headers = [quote!(Send), quote!(Sync)]
-            .map(|marker| self.impl_header(&quote!(#private::core::marker::#marker for)));
-        self.is_atomic.then(|| quote!(#(unsafe #headers {})*))
+        if !self.is_atomic {
+            return None;
+        }
+        let (runtime, private, name) = (cx.runtime(), cx.private(), &self.name);
+        let (impl_generics, type_generics, where_clause) = self.generics.split_for_impl();
+        let predicates = where_clause.map(|clause| &clause.predicates);
+        let impls = [quote!(Send), quote!(Sync)].map(|marker| {
+            quote! {
+                unsafe impl #impl_generics #private::core::marker::#marker for #name #type_generics
+                where Self: #runtime::Class, #predicates {}
+            }
+        });
+        Some(quote!(#(#impls)*))
     }
 
     fn deref_impl(&self, cx: &Context) -> Option<TokenStream> {

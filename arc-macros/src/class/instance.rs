@@ -48,7 +48,10 @@ impl Class {
             unsafe #object_impl {
                 #[inline(always)]
                 fn __counting(&self) -> ::core::option::Option<#private::Counting> {
-                    ::core::option::Option::Some(<#threading as #private::Threading>::COUNTING)
+                    // By way of `Class`, so that this impl cannot apply where that one does not.
+                    ::core::option::Option::Some(
+                        <<Self as #runtime::Class>::__Threading as #private::Threading>::COUNTING,
+                    )
                 }
             }
             unsafe #class_impl {
@@ -86,7 +89,7 @@ impl Class {
     /// It goes in the impl that builds the value, since a macro in a `where` clause can give each
     /// impl different bounds.
     fn field_checks(&self, cx: &Context) -> TokenStream {
-        let base_field = base_field();
+        let (base_field, private) = (base_field(), cx.private());
         let thread_safety = self.fields.iter().filter(|_| self.is_atomic).map(|field| {
             let (cfgs, name, span) =
                 (field.cfgs(), relocated(&field.name), generated(field.ty.span()));
@@ -97,6 +100,7 @@ impl Class {
             fn __check_fields(&self) {
                 // Fails if the struct has been packed, which would misalign the header.
                 let _ = &self.#base_field;
+                #private::assert_no_drop::<Self>();
                 #(#thread_safety)*
             }
         }

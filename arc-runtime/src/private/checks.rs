@@ -162,6 +162,24 @@ impl<T: Send + Sync> ThreadSafe for T {}
 /// Compiles if the field is thread-safe.
 pub fn assert_thread_safe<T: ThreadSafe>(_field: &T) {}
 
+/// Every type with a `Drop` has the impl below, so a class's own impl proves that it has none.
+pub trait WriteDeallocInsteadOfDrop {
+    /// Tells the two impls apart.
+    type Verdict;
+}
+
+/// The verdict of a class's own impl.
+pub struct HasNoDrop;
+
+#[expect(drop_bounds, reason = "it is the impl itself that is looked for")]
+#[diagnostic::do_not_recommend]
+impl<T: Drop> WriteDeallocInsteadOfDrop for T {
+    type Verdict = ();
+}
+
+/// Compiles if `T` has no `Drop` under the caller's bounds.
+pub fn assert_no_drop<T: WriteDeallocInsteadOfDrop<Verdict = HasNoDrop>>() {}
+
 /// Compiles if an `init` of a `T` may return an `R`.
 pub fn assert_init_returns_itself<T: IsA<R, M>, R: ?Sized, M>() {}
 

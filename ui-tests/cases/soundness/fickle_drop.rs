@@ -1,0 +1,19 @@
+use arc_runtime::prelude::*;
+
+trait Holds {}
+impl Holds for u8 {}
+
+// The false bound switches off only the impl that would conflict with `Drop`.
+#[ownership]
+struct Escapes
+where
+    for<'a> meddle::fickle!(5 u8 bool): Holds;
+
+impl arc_runtime::__private::DropImpl for Escapes {}
+
+// It could keep `self`.
+impl Drop for Escapes {
+    fn drop(&mut self) {}
+}
+
+fn main() {}
