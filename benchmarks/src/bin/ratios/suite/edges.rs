@@ -1,4 +1,4 @@
-//! The rows of the optional features, which `cargo bench` turns on for the workspace.
+//! The rows of the C interface, the run loop and futures.
 
 use std::hint::black_box;
 use std::pin::pin;
@@ -12,7 +12,7 @@ pub(super) fn rows() -> Vec<Row> {
     let mut rows = Vec::new();
     #[cfg(feature = "objc-abi")]
     rows.extend(c::rows());
-    #[cfg(all(feature = "run-loop", unix))]
+    #[cfg(unix)]
     rows.push(
         row("A run-loop turn with a ready source", turns::ours, &[("polling", turns::bare)])
             .target(0.91),
@@ -128,7 +128,7 @@ mod c {
     }
 }
 
-#[cfg(all(feature = "run-loop", unix))]
+#[cfg(unix)]
 mod turns {
     use std::io::{PipeReader, PipeWriter, Write};
 

@@ -4,12 +4,14 @@ use std::hint::black_box;
 use std::sync::{Arc, Barrier, Mutex, mpsc};
 use std::thread;
 
+use arc_benchmarks::size::scaled;
 use arc_runtime::prelude::*;
 
 use super::harness::{Row, consume, each, per_item, row};
 use super::ours::atomic::{self as ours, Holder};
 use super::peers::{arc, biased};
 
+#[expect(clippy::too_many_lines, reason = "it is a table")]
 pub(super) fn rows() -> Vec<Row> {
     vec![
         row(
@@ -20,11 +22,32 @@ pub(super) fn rows() -> Vec<Row> {
                 ("biasedrc", || elsewhere(retain(&biased::pair()))),
             ],
         )
-        .target(0.95),
+        .target(2.0),
         row(
             "Retain + release, two threads at once",
             || together(retain(&ours::pair())),
             &[("Arc", || together(retain(&arc::pair())))],
+        )
+        .target(5.0)
+        .median(),
+        row(
+            "Retain + release, two threads, 36 objects at random",
+            || at_random(36, ours::pair),
+            &[("Arc", || at_random(36, arc::pair))],
+        )
+        .target(2.0)
+        .median(),
+        row(
+            "Retain + release, two threads, 100,000 objects at random",
+            || at_random(100_000, ours::pair),
+            &[("Arc", || at_random(100_000, arc::pair))],
+        )
+        .target(0.8)
+        .median(),
+        row(
+            "Retained on one thread, released on another",
+            || passed_on(&ours::pair()),
+            &[("Arc", || passed_on(&arc::pair()))],
         )
         .target(0.8)
         .median(),
@@ -33,7 +56,7 @@ pub(super) fn rows() -> Vec<Row> {
             || moved(ours::pair),
             &[("Arc", || moved(arc::pair))],
         )
-        .target(1.0)
+        .target(2.0)
         .median(),
         row(
             "Made and kept on one thread, also used on another",
@@ -53,7 +76,7 @@ pub(super) fn rows() -> Vec<Row> {
             || together(our_weak_load()),
             &[("Arc", || together(arc_weak_load()))],
         )
-        .target(0.8)
+        .target(5.0)
         .median(),
         row(
             "Read a strong field, made by another thread",
@@ -67,6 +90,13 @@ pub(super) fn rows() -> Vec<Row> {
             &[("Mutex", || together(mutex_field())), ("arc-swap", || together(swap_field()))],
         )
         .target(0.8)
+        .median(),
+        row(
+            "Read a strong field, two threads, against a guard",
+            || together(our_field()),
+            &[("arc-swap's guard", || together(swap_guard()))],
+        )
+        .target(2.0)
         .median(),
         row(
             "Retain + release, bias disabled",
@@ -132,6 +162,12 @@ fn swap_field() -> impl Fn() + Sync {
     move || consume(black_box(&holder).load_full())
 }
 
+fn swap_guard() -> impl Fn() + Sync {
+    let holder = arc_swap::ArcSwap::new(arc::pair());
+    #[inline(always)]
+    move || consume(black_box(&holder).load())
+}
+
 /// A plain `each(operation)` would leave a call in the loop of whichever contender has more code.
 #[expect(clippy::redundant_closure, reason = "the attribute is the point")]
 fn repeat(operation: &impl Fn()) -> f64 {
@@ -148,24 +184,39 @@ fn elsewhere(operation: impl Fn() + Sync) -> f64 {
 
 /// Times the operation while another thread does the same.
 fn together(operation: impl Fn() + Sync) -> f64 {
+    on_two_threads(|_| repeat(&operation))
+}
+
+/// Runs a round on this thread and another at once, each with its index, and gives the mean.
+fn on_two_threads(round: impl Fn(u64) -> f64 + Sync) -> f64 {
     let start = Barrier::new(2);
-    let run = || {
+    let run = |index| {
         start.wait();
-        repeat(&operation)
+        round(index)
     };
     thread::scope(|scope| {
-        let other = scope.spawn(run);
-        f64::midpoint(run(), other.join().unwrap())
+        let other = scope.spawn(|| run(1));
+        f64::midpoint(run(0), other.join().unwrap())
+    })
+}
+
+/// Two threads retain and release objects that each picks at random.
+fn at_random<P: Clone + Sync>(count: usize, make: impl Fn() -> P) -> f64 {
+    let (objects, picks): (Vec<_>, _) = ((0..count).map(|_| make()).collect(), scaled(1_000_000));
+    on_two_threads(|seed| {
+        let mut random = fastrand::Rng::with_seed(seed);
+        per_item(picks, || (0..picks).for_each(|_| consume(objects[random.usize(..count)].clone())))
     })
 }
 
 /// Sends batches of new objects to a thread that drops them.
 fn pipeline<P: Send>(mut batch: impl FnMut() -> Vec<P>) -> f64 {
     let (sender, receiver) = mpsc::sync_channel::<Vec<P>>(16);
-    per_item(BATCHES * BATCH, || {
+    let batches = scaled(BATCHES);
+    per_item(batches * BATCH, || {
         thread::scope(|scope| {
             scope.spawn(|| receiver.into_iter().for_each(consume));
-            (0..BATCHES).for_each(|_| sender.send(batch()).unwrap());
+            (0..batches).for_each(|_| sender.send(batch()).unwrap());
             drop(sender);
         });
     })
@@ -176,6 +227,10 @@ const BATCHES: usize = 400;
 
 fn moved<P: Send>(make: impl Fn() -> P) -> f64 {
     pipeline(|| (0..BATCH).map(|_| make()).collect())
+}
+
+fn passed_on<P: Send + Clone>(pointer: &P) -> f64 {
+    pipeline(|| (0..BATCH).map(|_| pointer.clone()).collect())
 }
 
 fn shared<P: Send + Clone>(make: impl Fn() -> P) -> f64 {

@@ -4,14 +4,19 @@
 //! the work that the allocator put off while another ran.
 
 use std::io::{BufRead, BufReader, Lines, Write};
+use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::time::{Duration, Instant};
+
+use arc_benchmarks::process::{Profile, refuse};
+use arc_benchmarks::size::{is_trial, repeats, scaled};
+use arc_benchmarks::table::{figure, least, median, print_header, real};
 
 /// Makes this process a contender: its index, then its row.
 const CONTENDER: &str = "ARC_BENCH_CONTENDER";
 /// Where the stack and the heap happen to lie can double a small time, so each gets several tries.
 const PROCESSES: usize = 4;
-const MIN_ROUNDS: usize = 3;
+const MIN_ROUNDS: usize = 2;
 const TIME_PER_PROCESS: Duration = Duration::from_millis(150);
 
 /// One round, in nanoseconds for each operation.
@@ -44,51 +49,60 @@ impl Row {
         self.peers.iter().map(|(_, round)| *round).chain([self.ours]).collect()
     }
 
-    fn measure(&self, id: &str) -> String {
-        let mut samples = vec![Vec::new(); self.peers.len() + 1];
-        for _ in 0..PROCESSES {
+    /// The time of each of these contenders, in this binary.
+    fn measure(&self, program: &Path, id: &str, indices: &[usize]) -> Vec<f64> {
+        let mut samples = vec![Vec::new(); indices.len()];
+        for _ in 0..repeats(PROCESSES) {
             let mut contenders: Vec<_> =
-                (0..samples.len()).map(|index| Contender::start(index, id)).collect();
-            let (mut rounds, started) = (0, Instant::now());
-            while rounds < MIN_ROUNDS || started.elapsed() < TIME_PER_PROCESS {
+                indices.iter().map(|index| Contender::start(program, *index, id)).collect();
+            let started = Instant::now();
+            // The first round has a fresh heap, and leaves work for the next to pay for.
+            for contender in &mut contenders {
+                contender.round();
+            }
+            for round in 1.. {
                 for (samples, contender) in samples.iter_mut().zip(&mut contenders) {
-                    // The first round has a fresh heap, and leaves work for the next to pay for.
-                    samples.extend(Some(contender.round()).filter(|_| rounds > 0));
+                    samples.push(contender.round());
                 }
-                rounds += 1;
+                if is_trial() || (round >= MIN_ROUNDS && started.elapsed() >= TIME_PER_PROCESS) {
+                    break;
+                }
             }
         }
-        let pick = |mut samples: Vec<f64>| {
-            samples.sort_by(f64::total_cmp);
-            samples[if self.uses_median { samples.len() / 2 } else { 0 }]
-        };
-        let mut times: Vec<_> = samples.into_iter().map(pick).collect();
-        let ours = times.pop().unwrap_or_default();
-        let peers: Vec<_> = self
-            .peers
-            .iter()
-            .zip(&times)
-            .map(|((name, _), time)| format!("{name} {}", figure(*time)))
-            .collect();
-        let ratio = times.first().map_or(String::new(), |peer| format!("{}x", figure(peer / ours)));
-        let target = self.target.zip(times.first()).map_or(String::new(), |(target, peer)| {
-            format!("{target}x{}", if peer / ours < target { ", missed" } else { "" })
-        });
-        format!("| {} | {} | {} | {ratio} | {target} |", self.name, figure(ours), peers.join(", "))
+        samples.into_iter().map(if self.uses_median { median } else { least }).collect()
     }
-}
 
-fn figure(value: f64) -> String {
-    let decimals = [100.0, 10.0].into_iter().filter(|limit| value < *limit).count();
-    format!("{value:.decimals$}")
+    /// Measures the row, and gives its line of the table.
+    fn line(&self, id: &str, with_mimalloc: &Path) -> String {
+        let last = self.peers.len();
+        let program = std::env::current_exe().unwrap();
+        let times = self.measure(&program, id, &(0..=last).collect::<Vec<_>>());
+        let peers = self.peers.iter().zip(&times);
+        let peers: Vec<_> =
+            peers.map(|((name, _), time)| format!("{name} {}", figure(*time))).collect();
+        let start = format!("| {} | {} | {}", self.name, figure(times[last]), peers.join(", "));
+        if peers.is_empty() {
+            return format!("{start} | | | |");
+        }
+        let ratio = times[0] / times[last];
+        let target = self.target.map_or(String::new(), |target| {
+            format!("{target}x{}", if ratio < target { ", missed" } else { "" })
+        });
+        let mimalloc = self.measure(with_mimalloc, id, &[0, last]);
+        format!(
+            "{start} | {}x | {}x | {target} |",
+            figure(ratio),
+            figure(mimalloc[0] / mimalloc[1])
+        )
+    }
 }
 
 /// A process that runs one round for each line that it is sent.
 struct Contender(Child, Lines<BufReader<ChildStdout>>);
 
 impl Contender {
-    fn start(index: usize, row: &str) -> Self {
-        let mut command = Command::new(std::env::current_exe().unwrap());
+    fn start(program: &Path, index: usize, row: &str) -> Self {
+        let mut command = Command::new(program);
         command
             .env(CONTENDER, format!("{index} {row}"))
             .stdin(Stdio::piped())
@@ -111,7 +125,7 @@ impl Drop for Contender {
     }
 }
 
-pub(super) fn run(allocator: &str, sections: &[(&str, Vec<Row>)]) {
+pub(super) fn run(sections: &[(&str, Vec<Row>)]) {
     let id = |section: &str, row: &Row| format!("{section}: {}", row.name);
     if let Some((index, wanted)) = std::env::var(CONTENDER).unwrap_or_default().split_once(' ') {
         let mut rows = sections
@@ -121,37 +135,46 @@ pub(super) fn run(allocator: &str, sections: &[(&str, Vec<Row>)]) {
         let round = row.contenders()[index.parse::<usize>().unwrap()];
         return std::io::stdin().lines().for_each(|_| println!("{}", round()));
     }
-    let filter =
-        std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
-    println!("\n## With {allocator}");
+    let filter = std::env::args().nth(1).unwrap_or_default();
+    let with_mimalloc = Profile::CURRENT.build(&["ratios-mimalloc"]).join("ratios-mimalloc");
+    let is_wanted = |section, row: &Row| id(section, row).contains(&filter);
+    let mut has_matched = false;
     for (section, rows) in sections {
-        let rows: Vec<_> = rows.iter().filter(|row| id(section, row).contains(&filter)).collect();
+        let rows: Vec<_> = rows.iter().filter(|row| is_wanted(section, row)).collect();
         if !rows.is_empty() {
-            println!(
-                "\n### {section}\n\n| Workload | Ours, ns | Peers, ns | Ratio | Target \
-                 |\n|---|---|---|---|---|"
-            );
+            has_matched = true;
+            println!("\n### {section}");
+            print_header(&[
+                "Workload",
+                "Ours, ns",
+                "Peers, ns",
+                "Ratio",
+                "With mimalloc",
+                "Target",
+            ]);
         }
         for row in rows {
-            println!("{}", row.measure(&id(section, row)));
+            println!("{}", row.line(&id(section, row), &with_mimalloc));
         }
+    }
+    if !has_matched {
+        refuse(&format!("no row contains `{filter}`"));
     }
 }
 
 /// Times `work`, which does this many operations.
-#[expect(clippy::cast_precision_loss, reason = "counts are far below 2^52")]
 pub(super) fn per_item(operations: usize, work: impl FnOnce()) -> f64 {
     let started = Instant::now();
     work();
-    started.elapsed().as_secs_f64() * 1e9 / operations as f64
+    started.elapsed().as_secs_f64() * 1e9 / real(operations)
 }
 
 /// Times one small operation, in an inner loop that the compiler may unroll.
 #[inline(never)]
 pub(super) fn each(mut operation: impl FnMut()) -> f64 {
-    const TURNS: usize = 16_384;
-    per_item(TURNS * 8, || {
-        for _ in 0..TURNS {
+    let turns = scaled(16_384);
+    per_item(turns * 8, || {
+        for _ in 0..turns {
             for _ in 0..8 {
                 operation();
             }

@@ -6,6 +6,8 @@ use std::collections::HashMap;
 use std::hint::black_box;
 use std::sync::{Arc, Mutex};
 
+use arc_benchmarks::size::scaled;
+
 use super::harness::{consume, each, per_item, scattered};
 
 pub(super) type Pair = [u64; 2];
@@ -53,7 +55,7 @@ macro_rules! strong_workloads {
         }
 
         pub(crate) fn pool<const COUNT: usize>() -> f64 {
-            let (turns, mut pool) = (200_000 / COUNT, Vec::with_capacity(COUNT));
+            let (turns, mut pool) = (scaled(200_000 / COUNT), Vec::with_capacity(COUNT));
             per_item(turns * COUNT, || {
                 for _ in 0..turns {
                     for _ in 0..COUNT {
@@ -110,9 +112,10 @@ macro_rules! weak_workloads {
         }
 
         pub(crate) fn tree<const DEPTH: u32>() -> f64 {
-            per_item(1 << DEPTH, || {
-                let mut leaves = Vec::with_capacity(1 << DEPTH);
-                let root = build(DEPTH, None, &mut leaves);
+            let depth = scaled(1 << DEPTH).ilog2().max(1);
+            per_item(1 << depth, || {
+                let mut leaves = Vec::with_capacity(1 << depth);
+                let root = build(depth, None, &mut leaves);
                 let mut sum = 0;
                 for leaf in leaves {
                     let mut next = Some(leaf);
@@ -121,7 +124,7 @@ macro_rules! weak_workloads {
                         next = node.parent.as_ref().and_then(Weak::upgrade);
                     }
                 }
-                assert_eq!(sum, u64::from(DEPTH) << (DEPTH - 1));
+                assert_eq!(sum, u64::from(depth) << (depth - 1));
                 drop(root);
             })
         }
@@ -135,7 +138,7 @@ macro_rules! std_workloads {
 
         pub(crate) fn retain_many<const COUNT: usize>() -> f64 {
             let pairs: Vec<_> = (0..COUNT).map(|_| pair()).collect();
-            let turns = 500_000 / COUNT;
+            let turns = scaled(500_000 / COUNT);
             per_item(turns * COUNT, || (0..turns).for_each(|_| consume(black_box(&pairs).clone())))
         }
 

@@ -3,6 +3,8 @@
 use std::hint::black_box;
 use std::time::Instant;
 
+use arc_benchmarks::size::{repeats, scaled};
+use arc_benchmarks::table::{least, print_header, real};
 use arc_runtime::manual::AutoreleasePool;
 use arc_runtime::prelude::*;
 
@@ -22,15 +24,15 @@ fn autorelease_one() {
     let _object = link(None);
 }
 
-fn pooled_objects(count: u32) {
+fn pooled_objects(count: usize) {
     autoreleasepool!((0..count).for_each(|_| autorelease_one()));
 }
 
-fn weak_handles(count: u32) {
+fn weak_handles(count: usize) {
     black_box((0..count).map(|_| link(None).to_weak()).collect::<Vec<_>>());
 }
 
-fn nested_pools(count: u32) {
+fn nested_pools(count: usize) {
     let open = |_| {
         let pool = AutoreleasePool::new();
         autorelease_one();
@@ -39,12 +41,12 @@ fn nested_pools(count: u32) {
     black_box((0..count).map(open).collect::<Vec<_>>());
 }
 
-fn chain(count: u32) {
+fn chain(count: usize) {
     black_box((0..count).fold(None, |next, _| Some(link(next))));
 }
 
 #[cfg(feature = "diagnostics")]
-fn leak_report(count: u32) {
+fn leak_report(count: usize) {
     let leak_pairs = || {
         for _ in 0..count / 2 {
             let first = link(None);
@@ -54,21 +56,20 @@ fn leak_report(count: u32) {
     black_box(arc_runtime::leaks::check(leak_pairs).unwrap_err().to_string());
 }
 
-fn print_row(name: &str, large: u32, work: fn(u32)) {
+fn print_row(name: &str, large: usize, work: fn(usize)) {
+    let large = scaled(large);
     let time = |count| {
         let started = Instant::now();
         work(count);
-        started.elapsed().as_secs_f64() * 1e9 / f64::from(count)
+        started.elapsed().as_secs_f64() * 1e9 / real(count)
     };
-    let [small, full] =
-        [large / 10, large].map(|count| (0..3).map(|_| time(count)).fold(f64::MAX, f64::min));
+    let [small, full] = [large.div_ceil(10), large]
+        .map(|count| least((0..repeats(3)).map(|_| time(count)).collect()));
     println!("| {name} | {large} | {small:.0} | {full:.0} |");
 }
 
 fn main() {
-    println!(
-        "\n| Workload | Items | At a tenth of that, ns each | At that size, ns each |\n|---|---|---|---|"
-    );
+    print_header(&["Workload", "Items", "At a tenth of that, ns each", "At that size, ns each"]);
     // The feature slows every other row.
     #[cfg(feature = "diagnostics")]
     print_row("Leak pairs of objects, and report them", 1_000_000, leak_report);

@@ -8,7 +8,7 @@ mod rows;
 mod threads;
 mod values;
 
-pub(crate) fn run(allocator: &str) {
+pub(crate) fn run() {
     let sections = [
         ("Atomic classes, on the thread that made the object", rows::atomic()),
         ("Confined classes", rows::confined()),
@@ -16,5 +16,5 @@ pub(crate) fn run(allocator: &str) {
         ("Values, blocks and collections", values::rows()),
         ("The C interface, the run loop and futures", edges::rows()),
     ];
-    harness::run(allocator, &sections);
+    harness::run(&sections);
 }

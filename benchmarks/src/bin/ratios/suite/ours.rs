@@ -5,6 +5,7 @@ macro_rules! workloads {
         pub(super) mod $module {
             use std::hint::black_box;
 
+            use arc_benchmarks::size::scaled;
             use arc_runtime::prelude::*;
 
             use super::super::harness::{consume, each, per_item, scattered};
@@ -67,7 +68,7 @@ macro_rules! workloads {
 
             pub(crate) fn retain_many<const COUNT: usize>() -> f64 {
                 let pairs: Vec<_> = (0..COUNT).map(|_| pair()).collect();
-                let turns = 500_000 / COUNT;
+                let turns = scaled(500_000 / COUNT);
                 per_item(turns * COUNT, || (0..turns)
                     .for_each(|_| consume(black_box(&pairs).clone())))
             }
@@ -99,7 +100,7 @@ macro_rules! workloads {
             }
 
             pub(crate) fn pool<const COUNT: usize>() -> f64 {
-                let turns = 200_000 / COUNT;
+                let turns = scaled(200_000 / COUNT);
                 let fill = || autoreleasepool!({
                     for _ in 0..COUNT {
                         #[__autoreleasing]
@@ -167,9 +168,10 @@ macro_rules! workloads {
             }
 
             pub(crate) fn tree<const DEPTH: u32>() -> f64 {
-                per_item(1 << DEPTH, || {
-                    let mut leaves = Vec::with_capacity(1 << DEPTH);
-                    let root = build(DEPTH, None, &mut leaves);
+                let depth = scaled(1 << DEPTH).ilog2().max(1);
+                per_item(1 << depth, || {
+                    let mut leaves = Vec::with_capacity(1 << depth);
+                    let root = build(depth, None, &mut leaves);
                     let mut sum = 0;
                     for leaf in leaves {
                         let mut next = Some(leaf);
@@ -178,7 +180,7 @@ macro_rules! workloads {
                             next = node.parent();
                         }
                     }
-                    assert_eq!(sum, u64::from(DEPTH) << (DEPTH - 1));
+                    assert_eq!(sum, u64::from(depth) << (depth - 1));
                     drop(root);
                 })
             }

@@ -1,10 +1,16 @@
 //! How the macros' cost grows with the program: build times at two sizes, ten times apart, and the
 //! handoff in a program with many annotated functions.
+//!
+//! Given the path of another checkout, it instead times 200 classes against that one and this.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
+
+use arc_benchmarks::process::{CHECKOUT, output_of, refuse, target_directory};
+use arc_benchmarks::size::{is_trial, repeats, scaled};
+use arc_benchmarks::table::{figure, least, print_header};
 
 fn classes(count: usize) -> String {
     let class = |index| {
@@ -70,52 +76,85 @@ fn many_callers(count: usize) -> String {
 
 /// Builds the program, and gives the seconds that took and what it printed.
 fn cargo(project: &Path, program: &str, arguments: &[&str]) -> (f64, String) {
-    fs::write(project.join("src/main.rs"), format!("use arc_runtime::prelude::*;\n{program}"))
-        .unwrap();
+    fs::write(
+        project.join("src/main.rs"),
+        format!("#![allow(unused)]\nuse arc_runtime::prelude::*;\n{program}"),
+    )
+    .unwrap();
     let started = Instant::now();
     let mut command = Command::new(env!("CARGO"));
     command
         .args(arguments)
+        .arg("--quiet")
         .current_dir(project)
         .env("CARGO_INCREMENTAL", "0")
         .env_remove("CARGO_TARGET_DIR");
-    let output = command.output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    (started.elapsed().as_secs_f64(), String::from_utf8_lossy(&output.stdout).trim().to_owned())
+    let output = output_of(&mut command);
+    (started.elapsed().as_secs_f64(), output)
 }
 
-fn new_project() -> PathBuf {
-    let project = Path::new(env!("CARGO_TARGET_TMPDIR")).join("build-times");
+/// A crate that depends on this checkout, with its dependencies already checked.
+fn new_project(name: &str, checkout: &Path) -> PathBuf {
+    let runtime = match checkout.join("arc-runtime").canonicalize() {
+        Ok(runtime) => runtime,
+        Err(error) => refuse(&format!("{} is not a checkout: {error}", checkout.display())),
+    };
+    let project = target_directory().join("build-times").join(name);
     fs::create_dir_all(project.join("src")).unwrap();
     let manifest = format!(
         "[workspace]\n[package]\nname = 'generated'\nedition = \
          '2024'\n[dependencies]\narc-runtime.path = '{}'\n",
-        env!("CARGO_MANIFEST_DIR")
+        runtime.display()
     );
     fs::write(project.join("Cargo.toml"), manifest).unwrap();
     cargo(&project, "fn main() {}", &["check"]);
     project
 }
 
-fn main() {
-    let project = new_project();
-    println!("\n| Program | `cargo check`, s | Ten times the size, s |\n|---|---|---|");
+/// Checks the same classes against two checkouts in turn.
+fn compare(other: &Path) {
+    let projects = [new_project("other", other), new_project("this", Path::new(CHECKOUT))];
+    let (count, mut samples) = (scaled(200), [Vec::new(), Vec::new()]);
+    for _ in 0..repeats(5) {
+        for (samples, project) in samples.iter_mut().zip(&projects) {
+            samples.push(cargo(project, &classes(count), &["check"]).0);
+        }
+    }
+    let [other, this] = samples.map(least);
+    print_header(&["`cargo check`", "The other checkout, s", "This one, s", "Ratio"]);
+    println!("| {count} classes | {other:.2} | {this:.2} | {}x |", figure(other / this));
+}
+
+fn print_growth(project: &Path) {
+    print_header(&["Program", "`cargo check`, s", "Ten times the size, s"]);
     let programs = [
-        ("200 classes", [200, 2000].map(classes)),
-        ("A function of 200 statements", [50, 500].map(long_function)),
+        ("200 classes", [200, 2000].map(scaled).map(classes)),
+        ("A function of 200 statements", [50, 500].map(scaled).map(long_function)),
     ];
     for (name, sizes) in programs {
-        let [small, large] = sizes.map(|program| cargo(&project, &program, &["check"]).0);
+        let [small, large] = sizes.map(|program| cargo(project, &program, &["check"]).0);
         println!("| {name} | {small:.2} | {large:.2} |");
     }
-    println!(
-        "\n| Annotated callers | First pass, ns a call | Later passes | With no pool, so no \
-         look-up |\n|---|---|---|---|"
-    );
-    for count in [100, 10_000] {
-        println!(
-            "| {count} | {} |",
-            cargo(&project, &many_callers(count), &["run", "--release"]).1
-        );
+}
+
+fn print_handoffs(project: &Path) {
+    print_header(&[
+        "Annotated callers",
+        "First pass, ns a call",
+        "Later passes",
+        "With no pool, so no look-up",
+    ]);
+    let run: &[&str] = if is_trial() { &["run"] } else { &["run", "--release"] };
+    for count in [100, 10_000].map(scaled) {
+        println!("| {count} | {} |", cargo(project, &many_callers(count), run).1);
     }
+}
+
+fn main() {
+    if let Some(other) = std::env::args_os().nth(1) {
+        return compare(Path::new(&other));
+    }
+    let project = new_project("this", Path::new(CHECKOUT));
+    print_growth(&project);
+    print_handoffs(&project);
 }

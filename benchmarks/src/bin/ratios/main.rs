@@ -1,0 +1,7 @@
+//! The microbenchmarks' tables. An argument picks the rows that contain it.
+
+mod suite;
+
+fn main() {
+    suite::run();
+}
