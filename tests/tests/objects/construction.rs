@@ -64,6 +64,43 @@ fn init_and_copies_return_plus_one() {
     });
 }
 
+#[test]
+fn the_literal_of_an_init_fills_the_memory_that_alloc_made() {
+    class!({
+        struct Port {
+            number: u16,
+        }
+    });
+
+    #[ownership]
+    impl Port {
+        fn init_with_number(this: Allocated<Self>, number: u16) -> Strong<Self> {
+            if number == 0 {
+                return Self { number: 80 };
+            }
+            Self { number }
+        }
+    }
+
+    fn allocations(make: impl FnOnce() -> Strong<Port>) -> usize {
+        let before = CountingAllocator::allocations();
+        assert_eq!(make().number, 80);
+        CountingAllocator::allocations() - before
+    }
+
+    // With the caches on, a second block would not come from the allocator.
+    in_child_process(&[("ARC_DISABLE_CACHES", "yes")], || {
+        // The first object also sets its thread up.
+        drop(new!(Port { number: 80 }));
+        let in_one_phase = allocations(|| new!(Port { number: 80 }));
+        assert!(in_one_phase > 0);
+        for number in [0, 80] {
+            assert_eq!(allocations(|| Port::init_with_number(Port::alloc(), number)), in_one_phase);
+        }
+    })
+    .assert_success();
+}
+
 #[ownership]
 fn fail(
     journal: &Journal,
