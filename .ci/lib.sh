@@ -1,5 +1,15 @@
 # Helpers for the steps.
 
+# Ends a step that lacks what the argument names. Under CI=true that is a failure.
+leave_out() {
+  if [[ ${CI:-} == true ]]; then
+    echo "this step needs $1, and CI leaves nothing out" >&2
+    exit 1
+  fi
+  echo "LEFT OUT: this step needs $1"
+  exit 0
+}
+
 # Installs the Debian packages that are missing.
 need_packages() {
   local missing=() sudo=()
@@ -32,17 +42,14 @@ must_report() {
 }
 
 # Points `cargo` at the minimum Rust version, from conda-forge, which also has its source and other
-# targets' standard libraries. The arguments name the extra packages. Fails if there is no micromamba.
+# targets' standard libraries. The arguments name the extra packages.
 use_minimum_rust() {
   local version=1.94.0 toolchain
-  if ! command -v micromamba >/dev/null; then
-    echo "LEFT OUT: this step needs micromamba"
-    return 1
-  fi
-  grep -q "^rust-version = \"${version%.*}\"" Cargo.toml || exit 1
+  command -v micromamba >/dev/null || leave_out micromamba
+  grep -q "^rust-version = \"${version%.*}\"" Cargo.toml
   toolchain=${XDG_CACHE_HOME:-$HOME/.cache}/arc-runtime/rust-$version
-  [[ -d $toolchain ]] || micromamba create -y -q -p "$toolchain" -c conda-forge "rust=$version" || exit 1
-  micromamba install -y -q -p "$toolchain" -c conda-forge "${@/%/=$version}" || exit 1
+  [[ -d $toolchain ]] || micromamba create -y -q -p "$toolchain" -c conda-forge "rust=$version"
+  micromamba install -y -q -p "$toolchain" -c conda-forge "${@/%/=$version}"
   cargo=(env "RUSTC=$toolchain/bin/rustc" CARGO_TARGET_DIR=target/minimum-rust "$toolchain/bin/cargo")
 }
 

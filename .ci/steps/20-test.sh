@@ -1,4 +1,7 @@
-# The README's test command, then the same with every feature, then on plain atomics.
+# The README's test command, then the suite with every feature, with none, and on plain atomics.
 cargo test --workspace
 cargo test --workspace --all-features --exclude arc-ui-tests
-ARC_DISABLE_BIAS=yes cargo test -p arc-tests
+cargo test -p arc-tests --no-default-features
+# `diagnostics` changes the paths that the C entry points take, so they also run without it.
+cargo test -p arc-tests --features objc-abi --test c_interface
+ARC_DISABLE_BIAS=yes cargo test -p arc-tests --features objc-abi

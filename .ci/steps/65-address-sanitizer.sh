@@ -1,9 +1,6 @@
-# AddressSanitizer, where there is a nightly toolchain.
+# AddressSanitizer, on a nightly toolchain.
 source .ci/lib.sh
-if ! cargo +nightly --version >/dev/null 2>&1; then
-  echo "LEFT OUT: this step needs a nightly toolchain"
-  exit 0
-fi
+cargo +nightly --version >/dev/null 2>&1 || leave_out 'a nightly toolchain'
 cargo=(cargo +nightly)
 
 # Leaks are valgrind's job, and some tests leak by design in a child process.

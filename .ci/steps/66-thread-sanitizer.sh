@@ -1,6 +1,6 @@
 # ThreadSanitizer. It must see the standard library's locks too, so that is built from source.
 source .ci/lib.sh
-use_minimum_rust rust-src || exit 0
+use_minimum_rust rust-src
 
 export RUSTC_BOOTSTRAP=1
 run_sanitized thread data_race 'data race' -Zbuild-std

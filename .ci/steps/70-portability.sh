@@ -4,7 +4,7 @@ emulated=aarch64-unknown-linux-gnu
 compiled=(aarch64-apple-darwin x86_64-pc-windows-msvc)
 unsupported=wasm32-unknown-unknown
 targets=("$emulated" "${compiled[@]}" "$unsupported")
-use_minimum_rust "${targets[@]/#/rust-std-}" || exit 0
+use_minimum_rust "${targets[@]/#/rust-std-}"
 need_packages qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 
 features=(-p arc-runtime --features diagnostics,objc-abi,run-loop)

@@ -12,6 +12,7 @@ mod pools {}
 #[doc = include_str!("../../docs/protocols.md")]
 mod protocols {}
 
+#[cfg(feature = "run-loop")]
 #[doc = include_str!("../../docs/run-loops.md")]
 mod run_loops {}
 

@@ -5,3 +5,10 @@
 fn misuse_is_explained() {
     trybuild::TestCases::new().compile_fail("cases/**/*.rs");
 }
+
+#[rustversion::not(stable(1.95))]
+#[test]
+fn ci_does_not_skip_the_messages() {
+    let is_ci = std::env::var_os("CI").is_some_and(|value| value == "true");
+    assert!(!is_ci, "the compile errors need Rust 1.95, and CI leaves nothing out");
+}
