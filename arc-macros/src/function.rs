@@ -207,7 +207,7 @@ fn finish_return(
         #allow
         {
             use #private::NotAnObject as _;
-            #private::probe(&#result)
+            #private::convention_for(&#result)
                 .autorelease_return_value(#result, #private::Location::caller())
         }
     }

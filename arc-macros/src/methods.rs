@@ -191,7 +191,7 @@ fn add_check(cx: &Context, method: &mut ImplItemFn, check: &str) {
 pub(crate) fn check_on_objects(cx: &Context, check: &str, span: Span) -> Stmt {
     let span = generated(span);
     let (private, check) = (cx.private_at(span), Ident::new(check, span));
-    let probe = quote!(#private::Probe::<Self>(::core::marker::PhantomData));
+    let probe = quote!(#private::IfObject::<Self>(::core::marker::PhantomData));
     // In a closure, which a `const fn` may hold too.
     statement(quote_spanned! {span=>
         let _ = || {

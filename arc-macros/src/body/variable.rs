@@ -9,7 +9,7 @@ use super::{Body, Pool, peel, warnings};
 use crate::attributes::{self, Qualifier};
 use crate::context::{generated, hidden_at, statement};
 
-/// The expression as the runtime's `Source`: a place is borrowed, so that it stays usable.
+/// The expression as the runtime's `Initialiser`: a place is borrowed, so that it stays usable.
 pub(crate) fn source(expr: &Expr) -> TokenStream {
     let is_place = match peel(expr) {
         Expr::Path(_) | Expr::Field(_) | Expr::Index(_) => true,

@@ -71,8 +71,9 @@ impl Body<'_> {
         if let Some(at) = new_object(value) {
             // Only a field that does not own has the deprecated method.
             let (private, check) = (self.cx.private(), Ident::new("__arc_retained_assign", at));
-            self.warnings
-                .push(quote!(#(#lint_attrs)* { use #private::Unchecked as _; #field.#check(); }));
+            self.warnings.push(
+                quote!(#(#lint_attrs)* { use #private::KeepsNewObjects as _; #field.#check(); }),
+            );
         }
         self.warn_about_cycle(value, &lint_attrs);
     }

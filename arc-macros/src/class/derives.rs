@@ -72,7 +72,7 @@ impl Class {
             let base = base_field();
             quote! {
                 use #private::NotDebug as _;
-                #private::probe(&self.#base).debug_base(&self.#base, &mut #formatter);
+                #private::DebugBase(&self.#base).add_to(&mut #formatter);
             }
         });
         let label = name.unraw().to_string();

@@ -10,7 +10,7 @@ use super::qualifier::{AutoreleasingRef, CopiedRef, Qualifier, StrongRef, Unreta
 use super::threading::Threading;
 use super::{Inherited, Root};
 use crate::handles::object::{Object, describe};
-use crate::handles::storable::Reference;
+use crate::handles::storable::OwningHandle;
 
 impl<B: fmt::Debug> fmt::Debug for Inherited<B> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -147,7 +147,7 @@ macro_rules! debug_without_following {
 
 debug_without_following!(WeakRef, AutoreleasingRef);
 
-impl<V: Reference, M: Threading> fmt::Debug for Field<UnretainedRef<V>, M> {
+impl<V: OwningHandle, M: Threading> fmt::Debug for Field<UnretainedRef<V>, M> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         Self::load(self).fmt(f)
     }

@@ -4,7 +4,7 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use super::qualifier::{Qualifier, UnretainedRef};
 use super::threading::{Stamp, Threading};
-use crate::handles::storable::{Reference, Storable};
+use crate::handles::storable::{OwningHandle, Storable};
 
 /// What a qualified field really is. Read it with its getter: it never lends a `&T`, since a store
 /// could free the object.
@@ -36,7 +36,7 @@ impl<Q: Qualifier, M: Threading> Field<Q, M> {
     }
 }
 
-impl<V: Reference, M: Threading> Field<UnretainedRef<V>, M> {
+impl<V: OwningHandle, M: Threading> Field<UnretainedRef<V>, M> {
     /// The getter of an unretained field.
     ///
     /// # Safety

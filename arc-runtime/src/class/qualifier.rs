@@ -6,7 +6,7 @@ use std::panic::Location;
 use std::ptr::NonNull;
 
 use crate::handles::object::{Object, split};
-use crate::handles::storable::{Reference, Storable};
+use crate::handles::storable::{OwningHandle, Storable};
 use crate::handles::strong::Strong;
 use crate::handles::unretained::Unretained;
 use crate::handles::weak::Weak;
@@ -18,7 +18,7 @@ use crate::values::copying::Copying;
 /// The stored form of a field. It is sealed, since its loads run under the field's lock (I9).
 pub trait Qualifier: Sized + sealed::Sealed {
     /// What a literal gives the field.
-    type Value: Reference;
+    type Value: OwningHandle;
     /// What reading it gives.
     type Loaded;
 
@@ -38,7 +38,7 @@ pub trait Qualifier: Sized + sealed::Sealed {
 
 mod sealed {
     use super::{
-        AutoreleasingRef, CopiedRef, Object, Reference, StrongRef, UnretainedRef, WeakRef,
+        AutoreleasingRef, CopiedRef, Object, OwningHandle, StrongRef, UnretainedRef, WeakRef,
     };
 
     pub trait Sealed {}
@@ -46,7 +46,7 @@ mod sealed {
     impl<V> Sealed for CopiedRef<V> {}
     impl<T: ?Sized + Object> Sealed for WeakRef<T> {}
     impl<T: ?Sized + Object> Sealed for AutoreleasingRef<T> {}
-    impl<V: Reference> Sealed for UnretainedRef<V> {}
+    impl<V: OwningHandle> Sealed for UnretainedRef<V> {}
 }
 
 /// A value loaded in a section, with the work that has to wait until the section ends.
@@ -71,7 +71,7 @@ impl<V> Unsettled<V> {
 /// `#[__strong]`.
 pub struct StrongRef<V>(V);
 
-impl<V: Reference> Qualifier for StrongRef<V> {
+impl<V: OwningHandle> Qualifier for StrongRef<V> {
     type Value = V;
     type Loaded = V;
 
@@ -107,7 +107,7 @@ impl<V: Reference> Qualifier for StrongRef<V> {
 /// `#[property(copy)]`.
 pub struct CopiedRef<V>(StrongRef<V>);
 
-impl<V: Reference<Object: Copying>> Qualifier for CopiedRef<V> {
+impl<V: OwningHandle<Object: Copying>> Qualifier for CopiedRef<V> {
     type Value = V;
     type Loaded = V;
 
@@ -181,9 +181,9 @@ impl<T: ?Sized + Object> Qualifier for AutoreleasingRef<T> {
 }
 
 /// `#[__unsafe_unretained]`.
-pub struct UnretainedRef<V: Reference>(Unretained<V::Object>, PhantomData<V>);
+pub struct UnretainedRef<V: OwningHandle>(Unretained<V::Object>, PhantomData<V>);
 
-impl<V: Reference> Qualifier for UnretainedRef<V> {
+impl<V: OwningHandle> Qualifier for UnretainedRef<V> {
     type Value = V;
     type Loaded = Unretained<V::Object>;
 

@@ -1,6 +1,8 @@
-//! What a setter accepts, and the upcasts that it makes.
+//! The one conversion from a reference or a handle to an owning handle, and the upcasts that it
+//! makes. Setters, literals, qualified `let`s and capture lists all go through it.
 //!
-//! The last parameter of each trait is inferred. It only keeps the impls from overlapping.
+//! The last parameter of each trait is inferred. It names the route that was taken, which keeps the
+//! impls from overlapping.
 
 use std::mem::ManuallyDrop;
 
@@ -9,7 +11,7 @@ use super::strong::Strong;
 use crate::class::{Class, base_of};
 
 /// `Strong<T>` or `Option<Strong<T>>`: the type that a getter gives.
-pub trait Reference: Sized + Clone + sealed::Sealed {
+pub trait OwningHandle: Sized + Clone + sealed::Sealed {
     /// The `T`.
     type Object: ?Sized + Object;
 
@@ -29,7 +31,7 @@ mod sealed {
     impl<T: ?Sized + Object> Sealed for Option<Strong<T>> {}
 }
 
-impl<T: ?Sized + Object> Reference for Strong<T> {
+impl<T: ?Sized + Object> OwningHandle for Strong<T> {
     type Object = T;
 
     #[inline(always)]
@@ -48,7 +50,7 @@ impl<T: ?Sized + Object> Reference for Strong<T> {
     }
 }
 
-impl<T: ?Sized + Object> Reference for Option<Strong<T>> {
+impl<T: ?Sized + Object> OwningHandle for Option<Strong<T>> {
     type Object = T;
 
     #[inline(always)]
@@ -77,8 +79,32 @@ pub struct ViaProtocol;
 pub struct Borrowed<M>(M);
 /// The value is a `Strong<S>`.
 pub struct Owned<M>(M);
-/// The value is a `&Strong<S>`.
+/// The value is a borrow of something else that can be stored, such as a `&Strong<S>`.
 pub struct BorrowedHandle<M>(M);
+/// The value is an `Option` of something that is never nil.
+pub struct Optional<M>(M);
+
+/// A route with no upcast. It gives the result's type to a conversion that has no field to ask.
+pub trait Exact {
+    /// `Strong<T>`, or an `Option` of it if the value may be nil.
+    type Value<T: ?Sized + Object>: OwningHandle<Object = T>;
+}
+
+impl Exact for Borrowed<Itself> {
+    type Value<T: ?Sized + Object> = Strong<T>;
+}
+
+impl Exact for Owned<Itself> {
+    type Value<T: ?Sized + Object> = Strong<T>;
+}
+
+impl<M: Exact> Exact for BorrowedHandle<M> {
+    type Value<T: ?Sized + Object> = M::Value<T>;
+}
+
+impl<M: Exact> Exact for Optional<M> {
+    type Value<T: ?Sized + Object> = Option<Strong<T>>;
+}
 
 /// A protocol object that `S` can be seen as.
 ///
@@ -156,9 +182,9 @@ unsafe impl<S: ?Sized + Object, T: ?Sized + AdoptedBy<S>> IsA<T, ViaProtocol> fo
     }
 }
 
-/// What a setter takes: `&T`, `Strong<T>` or `&Strong<T>`, of `T`, a subclass or an implementor;
-/// and, where nil is allowed, `Option<Strong<T>>` or a bare `None`. `V` is the getter's type, and
-/// `M` is always inferred.
+/// What a setter takes: a reference or a handle to the object, which may be of a subclass or an
+/// implementor. Where nil is allowed, it also takes an `Option` of one, or a bare `None`. `V` is
+/// the getter's type, and `M` is always inferred.
 ///
 /// ```
 /// use arc_runtime::{Storable, prelude::*};
@@ -182,10 +208,9 @@ unsafe impl<S: ?Sized + Object, T: ?Sized + AdoptedBy<S>> IsA<T, ViaProtocol> fo
 #[diagnostic::on_unimplemented(
     message = "cannot store `{Self}` in a reference of type `{V}`",
     note = "pass `&T`, `Strong<T>` or `&Strong<T>`; a field declared as `Option<T>` also takes \
-            `Option<Strong<T>>` or `None`",
-    note = "for an `Option<&T>`, add `.map(Strong::from_ref)`"
+            an `Option` of one, or `None`"
 )]
-pub trait Storable<V: Reference, M> {
+pub trait Storable<V: OwningHandle, M> {
     /// Converts to the getter's type, retaining if need be.
     fn into_value(self) -> V;
     /// Borrows the object, unless this is nil.
@@ -193,7 +218,7 @@ pub trait Storable<V: Reference, M> {
 }
 
 #[diagnostic::do_not_recommend]
-impl<S: ?Sized + IsA<V::Object, M>, V: Reference, M> Storable<V, Borrowed<M>> for &S {
+impl<S: ?Sized + IsA<V::Object, M>, V: OwningHandle, M> Storable<V, Borrowed<M>> for &S {
     #[inline(always)]
     fn into_value(self) -> V {
         V::from_strong(Strong::from_ref(S::upcast(self)))
@@ -206,20 +231,20 @@ impl<S: ?Sized + IsA<V::Object, M>, V: Reference, M> Storable<V, Borrowed<M>> fo
 }
 
 #[diagnostic::do_not_recommend]
-impl<S: ?Sized + IsA<V::Object, M>, V: Reference, M> Storable<V, BorrowedHandle<M>> for &Strong<S> {
+impl<H: Storable<V, M> + Clone, V: OwningHandle, M> Storable<V, BorrowedHandle<M>> for &H {
     #[inline(always)]
     fn into_value(self) -> V {
-        V::from_strong(Strong::from_ref(S::upcast(self)))
+        H::clone(self).into_value()
     }
 
     #[inline(always)]
     fn stored_object(&self) -> Option<&V::Object> {
-        Some(S::upcast(self))
+        H::stored_object(self)
     }
 }
 
 #[diagnostic::do_not_recommend]
-impl<S: ?Sized + IsA<V::Object, M>, V: Reference, M> Storable<V, Owned<M>> for Strong<S> {
+impl<S: ?Sized + IsA<V::Object, M>, V: OwningHandle, M> Storable<V, Owned<M>> for Strong<S> {
     #[inline(always)]
     fn into_value(self) -> V {
         // SAFETY: the upcast is the same object, and takes over the handle's reference (I2).
@@ -232,16 +257,35 @@ impl<S: ?Sized + IsA<V::Object, M>, V: Reference, M> Storable<V, Owned<M>> for S
     }
 }
 
-/// The only impl for an `Option`, which is why a bare `None` infers.
+/// Always `()`. Working that out makes an unknown `S` a `Usual`, which is how a bare `None` infers:
+/// the compiler takes an associated type from a trait object before it looks at impls.
+///
+/// The unstable `-Znext-solver` has no such preference, and asks for the type of a bare `None`.
+type Hint<S, Usual> = <dyn DefaultsTo<Usual, Holds = ()> as DefaultsTo<S>>::Holds;
+
+/// See `Hint`.
+pub trait DefaultsTo<S> {
+    /// Always `()`.
+    type Holds;
+}
+
+impl<Any: ?Sized, S> DefaultsTo<S> for Any {
+    type Holds = ();
+}
+
 #[diagnostic::do_not_recommend]
-impl<T: ?Sized + Object> Storable<Self, Itself> for Option<Strong<T>> {
+impl<S, T: ?Sized + Object, M> Storable<Option<Strong<T>>, Optional<M>> for Option<S>
+where
+    Hint<S, Strong<T>>: Sized,
+    S: Storable<Strong<T>, M>,
+{
     #[inline(always)]
-    fn into_value(self) -> Self {
-        self
+    fn into_value(self) -> Option<Strong<T>> {
+        Some(self?.into_value())
     }
 
     #[inline(always)]
     fn stored_object(&self) -> Option<&T> {
-        self.as_deref()
+        self.as_ref()?.stored_object()
     }
 }

@@ -1,7 +1,5 @@
 //! What a `capture!` closure does when its object has died.
 
-use crate::class::allocated::Allocated;
-use crate::class::{Alloc, Class, Fields};
 use crate::handles::object::Object;
 use crate::handles::strong::Strong;
 use crate::handles::weak::Weak;
@@ -33,11 +31,4 @@ pub fn load_unowned<T: ?Sized + Object>(weak: &Weak<T>, name: &str) -> Strong<T>
         panic!("the unowned capture `{name}` was used after its object was deallocated")
     };
     object
-}
-
-/// A literal or `new!`. The fields are evaluated first, so an early return allocates nothing.
-#[inline(always)]
-#[cfg_attr(feature = "diagnostics", track_caller)]
-pub fn alloc_init<T: Class>(fields: Fields<T>) -> Strong<T> {
-    Allocated::init(T::alloc(), fields)
 }

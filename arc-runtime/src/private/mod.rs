@@ -2,10 +2,14 @@
 
 mod captures;
 mod checks;
+mod derives;
 mod diagnostics;
+mod guards;
 mod hooks;
+mod literals;
 mod returns;
 mod variables;
+mod warnings;
 
 // For the paths that safety rests on, since a user's crate can make `::core` mean something else.
 pub use core;
@@ -14,11 +18,15 @@ pub use std::panic::Location;
 pub use arc_macros::{autoreleasepool, capture, new};
 pub use captures::*;
 pub use checks::*;
+pub use derives::*;
 pub use diagnostics::*;
+pub use guards::*;
 pub use hooks::*;
 pub use inventory::submit;
+pub use literals::*;
 pub use returns::*;
 pub use variables::*;
+pub use warnings::*;
 
 pub use crate::class::field::Field;
 pub use crate::class::qualifier::{AutoreleasingRef, CopiedRef, StrongRef, UnretainedRef, WeakRef};

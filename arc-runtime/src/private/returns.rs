@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::panic::Location;
 
-use super::checks::Probe;
+use super::diagnostics;
 use crate::handles::object::{Object, raw};
 use crate::handles::strong::Strong;
 use crate::object::events::{self, Event};
@@ -65,19 +65,23 @@ pub fn run_body<R>(body: impl FnOnce() -> R) -> R {
     body()
 }
 
-/// A probe for the type of a value.
+/// How a +0 function returns an `R`. The inherent method, which needs `R` to hold an object, beats
+/// that of [`NotAnObject`].
+pub struct Convention<R>(PhantomData<R>);
+
+/// The convention for the type of a value.
 #[inline(always)]
 #[must_use]
-pub fn probe<R>(_: &R) -> Probe<R> {
-    Probe(PhantomData)
+pub fn convention_for<R>(_: &R) -> Convention<R> {
+    Convention(PhantomData)
 }
 
-impl<R: Returned> Probe<R> {
+impl<R: Returned> Convention<R> {
     /// Returns at +0: an annotated caller takes the reference, and any other shares it with its
     /// pool.
     #[inline(always)]
     pub fn autorelease_return_value(self, value: R, site: Site) -> R {
-        if (stack::has_pool() || cfg!(feature = "diagnostics"))
+        if (stack::has_pool() || diagnostics::IS_ENABLED)
             && let Some(object) = value.returned_object()
         {
             if call_sites::claims(site) {
@@ -106,7 +110,7 @@ pub trait NotAnObject<R> {
     }
 }
 
-impl<R> NotAnObject<R> for Probe<R> {}
+impl<R> NotAnObject<R> for Convention<R> {}
 
 /// An `#[__autoreleasing]` parameter. When the function ends, what it stored is also autoreleased,
 /// which is after any pool of its own has gone. With no pool open, the variable is the only owner.

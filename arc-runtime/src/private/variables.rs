@@ -1,150 +1,121 @@
-//! Literals, qualified `let`s, and `self.field = value`.
+//! Qualified `let`s, and `self.field = value`.
 
+use std::marker::PhantomData;
 use std::panic::Location;
 
 use crate::class::field::Field;
 use crate::class::qualifier::Qualifier;
 use crate::class::threading::Threading;
 use crate::handles::object::Object;
-use crate::handles::storable::{Borrowed, BorrowedHandle, Itself, Owned, Reference, Storable};
+use crate::handles::storable::{Exact, OwningHandle, Storable};
 use crate::handles::strong::Strong;
 use crate::handles::unretained::Unretained;
 use crate::handles::weak::Weak;
 use crate::pool::guard::Pool;
 
-/// The right-hand side of a qualified `let`. A place is passed by reference, so it stays usable.
-/// `M` is inferred, and only keeps the impls apart.
+/// The right-hand side of a qualified `let` or a capture: whatever is [`Storable`], with no upcast,
+/// or a weak handle. A place is passed by reference, so it stays usable. `M` is inferred.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a reference to an object",
     label = "an ownership qualifier applies only to objects",
     note = "give it a `Strong<T>`, a `&T`, a `Weak<T>`, or an `Option` of one; or remove the \
             qualifier"
 )]
-pub trait Source<M>: Sized {
+pub trait Initialiser<M> {
     /// `Strong<T>`, or an `Option` of it if the source may be nil.
-    type Value: Reference;
-
-    /// Retains.
-    fn to_value(&self) -> Self::Value;
+    type Value: OwningHandle;
 
     /// Retains, unless the source has a reference to give.
-    #[inline(always)]
-    fn into_value(self) -> Self::Value {
-        self.to_value()
-    }
-
+    fn into_strong(self) -> Self::Value;
     /// Makes a weak handle.
-    fn to_weak_value(&self) -> Weak<ObjectOf<Self, M>>;
+    fn into_weak(self) -> Weak<ObjectOf<Self, M>>;
 }
 
-type ObjectOf<S, M> = <<S as Source<M>>::Value as Reference>::Object;
+type ObjectOf<S, M> = <<S as Initialiser<M>>::Value as OwningHandle>::Object;
 
 #[diagnostic::do_not_recommend]
-impl<T: ?Sized + Object> Source<Itself> for Strong<T> {
-    type Value = Self;
+impl<S, T: ?Sized + Object, M: Exact> Initialiser<(M, PhantomData<T>)> for S
+where
+    S: Storable<M::Value<T>, M>,
+{
+    type Value = M::Value<T>;
 
     #[inline(always)]
-    fn to_value(&self) -> Self {
-        self.clone()
+    fn into_strong(self) -> Self::Value {
+        self.into_value()
     }
 
     #[inline(always)]
-    fn into_value(self) -> Self {
+    fn into_weak(self) -> Weak<T> {
+        match self.stored_object() {
+            Some(object) => Weak::from(object),
+            None => Weak::new(),
+        }
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<W: AsWeak> Initialiser<()> for W {
+    type Value = Option<Strong<W::Object>>;
+
+    #[inline(always)]
+    fn into_strong(self) -> Self::Value {
+        self.as_weak().load()
+    }
+
+    #[inline(always)]
+    fn into_weak(self) -> Weak<W::Object> {
+        self.as_weak().clone()
+    }
+}
+
+/// A weak handle, or a borrow of one. It cannot lend its object, so it is not [`Storable`].
+pub trait AsWeak {
+    /// The object's type.
+    type Object: ?Sized + Object;
+
+    /// Borrows the handle.
+    fn as_weak(&self) -> &Weak<Self::Object>;
+}
+
+impl<T: ?Sized + Object> AsWeak for Weak<T> {
+    type Object = T;
+
+    #[inline(always)]
+    fn as_weak(&self) -> &Self {
         self
     }
-
-    #[inline(always)]
-    fn to_weak_value(&self) -> Weak<T> {
-        Weak::from(self)
-    }
 }
 
-#[diagnostic::do_not_recommend]
-impl<T: ?Sized + Object> Source<Itself> for Weak<T> {
-    type Value = Option<Strong<T>>;
+impl<W: AsWeak> AsWeak for &W {
+    type Object = W::Object;
 
     #[inline(always)]
-    fn to_value(&self) -> Self::Value {
-        self.load()
-    }
-
-    #[inline(always)]
-    fn to_weak_value(&self) -> Self {
-        self.clone()
-    }
-}
-
-#[diagnostic::do_not_recommend]
-impl<T: ?Sized + Object> Source<Borrowed<()>> for &T {
-    type Value = Strong<T>;
-
-    #[inline(always)]
-    fn to_value(&self) -> Strong<T> {
-        Strong::from_ref(*self)
-    }
-
-    #[inline(always)]
-    fn to_weak_value(&self) -> Weak<T> {
-        Weak::from(*self)
-    }
-}
-
-#[diagnostic::do_not_recommend]
-impl<S: Source<M>, M> Source<BorrowedHandle<M>> for &S {
-    type Value = S::Value;
-
-    #[inline(always)]
-    fn to_value(&self) -> S::Value {
-        S::to_value(self)
-    }
-
-    #[inline(always)]
-    fn to_weak_value(&self) -> Weak<ObjectOf<S, M>> {
-        S::to_weak_value(self)
-    }
-}
-
-#[diagnostic::do_not_recommend]
-impl<S: Source<M, Value = Strong<T>>, T: ?Sized + Object, M> Source<Owned<M>> for Option<S> {
-    type Value = Option<Strong<T>>;
-
-    #[inline(always)]
-    fn to_value(&self) -> Self::Value {
-        self.as_ref().map(S::to_value)
-    }
-
-    #[inline(always)]
-    fn into_value(self) -> Self::Value {
-        self.map(S::into_value)
-    }
-
-    #[inline(always)]
-    fn to_weak_value(&self) -> Weak<T> {
-        self.as_ref().map(S::to_weak_value).unwrap_or_default()
+    fn as_weak(&self) -> &Weak<W::Object> {
+        W::as_weak(self)
     }
 }
 
 /// `#[__strong] let`.
 #[inline(always)]
-pub fn retain<S: Source<M>, M>(source: S) -> S::Value {
-    source.into_value()
+pub fn retain<S: Initialiser<M>, M>(source: S) -> S::Value {
+    source.into_strong()
 }
 
 /// `#[__weak] let`.
 #[inline(always)]
-#[expect(clippy::needless_pass_by_value, reason = "a temporary ends here, as under ARC")]
-pub fn init_weak<S: Source<M>, M>(source: S) -> Weak<ObjectOf<S, M>> {
-    source.to_weak_value()
+pub fn init_weak<S: Initialiser<M>, M>(source: S) -> Weak<ObjectOf<S, M>> {
+    source.into_weak()
 }
 
 /// `#[__unsafe_unretained] let`.
 #[inline]
-pub fn init_unretained<S: Source<M>, M>(source: S) -> Unretained<ObjectOf<S, M>> {
-    Unretained::new(source.into_value().object())
+pub fn init_unretained<S: Initialiser<M>, M>(source: S) -> Unretained<ObjectOf<S, M>> {
+    Unretained::new(source.into_strong().object())
 }
 
 /// A handle, or an `Option` of one, that an `#[__autoreleasing] let` can borrow.
-pub trait Lendable: Reference {
+pub trait Lendable: OwningHandle {
     /// `&T`, or an `Option` of it.
     type Lent<'a>;
 
@@ -190,11 +161,11 @@ impl<T: ?Sized + Object> Lendable for Option<Strong<T>> {
 
 /// `#[__autoreleasing] let` in a pool's own block.
 #[inline(always)]
-pub fn autorelease<S: Source<M, Value: Lendable>, M>(
+pub fn autorelease<S: Initialiser<M, Value: Lendable>, M>(
     pool: &Pool,
     source: S,
 ) -> <S::Value as Lendable>::Lent<'_> {
-    source.into_value().lend_from(pool)
+    source.into_strong().lend_from(pool)
 }
 
 /// `#[__autoreleasing] let` with no pool in sight: the current pool gets a reference, and the

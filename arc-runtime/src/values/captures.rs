@@ -10,7 +10,7 @@ use std::cell::RefCell;
 use rustc_hash::FxHashMap;
 
 use crate::handles::object::{Object, raw};
-use crate::handles::storable::Reference;
+use crate::handles::storable::OwningHandle;
 use crate::handles::weak::Weak;
 use crate::object::inspector::{Inspector, Place, Target};
 
@@ -29,7 +29,7 @@ pub trait Captured {
     fn describe(&self, name: &'static str) -> Capture;
 }
 
-impl<V: Reference> Captured for V {
+impl<V: OwningHandle> Captured for V {
     fn describe(&self, name: &'static str) -> Capture {
         let word = self.object().map_or(0, |object| raw(object).address().get());
         Capture { name, is_strong: true, word, size: size_of::<V>() }

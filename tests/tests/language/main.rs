@@ -7,5 +7,6 @@ mod handoff;
 mod literals;
 mod ordinary_rust;
 mod protocols;
+mod setters;
 mod tagged;
 mod variables;

@@ -17,7 +17,7 @@ impl Person {
     fn change(&self, dog: Option<&Dog>) {
         self.age = 1;
         self.set_pet(None);
-        self.set_stray(dog);
+        self.set_pet(dog);
     }
 
     fn read(&self) {

@@ -15,7 +15,7 @@ use crate::collections::weak_key_map::WeakKeyMap;
 use crate::collections::weak_set::WeakSet;
 use crate::collections::weak_value_map::WeakValueMap;
 use crate::handles::object::Object;
-use crate::handles::storable::Reference;
+use crate::handles::storable::OwningHandle;
 use crate::handles::strong::Strong;
 use crate::handles::weak::Weak;
 use crate::object::inspector::Inspector;
@@ -112,7 +112,7 @@ inspect! { |this, to|
         this.stored().for_each(|entry| entry.show_handles(to));
     [K: Inspect, V: ?Sized + Object] WeakValueMap<K, V>: true => this.stored().show_handles(to);
 
-    [V: Reference + Inspect, M: Threading] Field<StrongRef<V>, M>: true =>
+    [V: OwningHandle + Inspect, M: Threading] Field<StrongRef<V>, M>: true =>
         Field::load(this).show_handles(to);
     [T: ?Sized + Object, M: Threading] Field<WeakRef<T>, M>: true =>
         add(Field::load(this), false, to);
@@ -199,5 +199,5 @@ leaves!(
     : std::path::PathBuf, : std::ffi::OsString, : std::ffi::CString, : std::any::TypeId,
     : std::time::Duration, : std::time::Instant, : std::time::SystemTime,
     [T: ?Sized]: &T, [T: ?Sized]: PhantomData<T>,
-        [V: Reference, M: Threading]: Field<UnretainedRef<V>, M>,
+        [V: OwningHandle, M: Threading]: Field<UnretainedRef<V>, M>,
 );

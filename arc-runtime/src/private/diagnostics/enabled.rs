@@ -1,0 +1,105 @@
+//! The seam with the feature on.
+
+pub use tracing;
+
+pub use crate::__inspect as inspect;
+use crate::leaks::{self, Inspect, Inspector};
+pub use crate::object::events::{Observation, Trace};
+pub use crate::values::captures::{Capture, Captured, note_captures};
+
+/// Does anything watch events?
+pub const IS_ENABLED: bool = true;
+
+/// Lets a function that makes an object say where it was called.
+macro_rules! tracking_the_caller {
+    ($function:item) => {
+        #[track_caller]
+        $function
+    };
+}
+pub(crate) use tracking_the_caller;
+
+/// Keeps its input.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __if_diagnostics {
+    ($($items:tt)*) => { $($items)* };
+}
+
+/// Gives the closure, having noted what it holds for a block that may take it.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __with_captures {
+    ([$($name:literal $held:ident)*] $($closure:tt)*) => {
+        // Passing the closure through a function would cost it the inference of its parameters.
+        'typed: {
+            let captures = [$($crate::__private::Captured::describe(&$held, $name)),*];
+            if let ::core::option::Option::Some(never) =
+                $crate::__private::note_captures(captures) {
+                break 'typed never;
+            }
+            $($closure)*
+        }
+    };
+}
+
+/// A function that sends an event to `tracing` under a target, and says whether it was wanted.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __trace_as {
+    ($($target:literal),*) => {
+        |observation: &$crate::__private::Observation| {
+            use $crate::__private::tracing;
+            const TARGET: &::core::primitive::str = ::core::concat!("arc::", $($target),*);
+            let is_wanted = tracing::enabled!(target: TARGET, tracing::Level::TRACE);
+            let (event, class, address) = observation.fields();
+            tracing::trace!(target: TARGET, event, class, address);
+            is_wanted
+        }
+    };
+}
+
+/// Inspects a value if its type allows it, and calls it opaque if not.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __inspect {
+    ($value:expr, $inspector:expr) => {{
+        use $crate::__private::NotInspect as _;
+        $crate::__private::Inspected($value).show_to($inspector)
+    }};
+}
+
+/// A value to look into. The inherent method, which needs its impl's bound, beats that of
+/// [`NotInspect`].
+pub struct Inspected<'a, T>(pub &'a T);
+
+impl<T: Inspect> Inspected<'_, T> {
+    /// Looks inside.
+    pub fn show_to(self, inspector: &mut Inspector) {
+        inspector.descend(|inspector| self.0.show_handles(inspector));
+    }
+}
+
+/// For the types that cannot be looked into.
+pub trait NotInspect<T> {
+    /// Calls it opaque, unless it has no destructor and so owns no handle.
+    fn show_to(&self, inspector: &mut Inspector) {
+        if std::mem::needs_drop::<T>() {
+            inspector.opaque("its type does not implement `Inspect`");
+        }
+    }
+}
+
+impl<T> NotInspect<T> for Inspected<'_, T> {}
+
+/// The body of a `#[leaks::checked]` function.
+///
+/// # Panics
+/// With the report, if it leaks.
+#[track_caller]
+pub fn assert_no_leaks<R>(body: impl FnOnce() -> R) -> R {
+    match leaks::check(body) {
+        Ok(value) => value,
+        Err(report) => panic!("{report}"),
+    }
+}
