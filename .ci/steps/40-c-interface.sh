@@ -15,4 +15,4 @@ fi
   exit 1
 }
 
-ARC_TEST_REQUIRE_CLANG=yes cargo test -p arc-tests --test c_interface_clang -- --include-ignored
+cargo test -p arc-tests --test c_interface_clang -- --include-ignored

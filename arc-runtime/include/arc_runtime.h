@@ -10,6 +10,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// A block would reach `objc_retain`, which would take it for one of this runtime's objects.
+#ifdef __BLOCKS__
+#error "arc-runtime does not support Clang's blocks: compile this file without -fblocks"
+#endif
+
 #ifdef __OBJC__
 typedef id arc_id;
 #define ARC_RETURNS_RETAINED __attribute__((ns_returns_retained))
@@ -92,21 +97,6 @@ void *objc_retainAutorelease(void *object);
 // Retains the object, stores it, then releases the variable's old value. It is not atomic.
 void objc_storeStrong(void **variable, void *object);
 
-// Returns an owned object at +0. It enters the pool only if the caller does not claim it.
-void *objc_autoreleaseReturnValue(void *object);
-
-// Returns a borrowed object at +0.
-void *objc_retainAutoreleaseReturnValue(void *object);
-
-// Takes a +0 result at +1: by claiming it if it is on offer, and by a retain if not.
-void *objc_retainAutoreleasedReturnValue(void *object);
-
-// Another name for `objc_retainAutoreleasedReturnValue`.
-void *objc_claimAutoreleasedReturnValue(void *object);
-
-// Releases a +0 result if it is on offer, and returns its argument, which may then dangle.
-void *objc_unsafeClaimAutoreleasedReturnValue(void *object);
-
 // The whole count: zero for nil, and `SIZE_MAX` for a tagged value.
 size_t arc_retain_count(arc_id object);
 
@@ -121,6 +111,21 @@ void _objc_autoreleasePoolPrint(void);
 
 // The number of releases that this thread's pools owe.
 size_t arc_pending_releases(void);
+
+// Returns an owned object at +0. It enters the pool only if the caller does not claim it.
+void *objc_autoreleaseReturnValue(void *object);
+
+// Returns a borrowed object at +0.
+void *objc_retainAutoreleaseReturnValue(void *object);
+
+// Takes a +0 result at +1: by claiming it if it is on offer, and by a retain if not.
+void *objc_retainAutoreleasedReturnValue(void *object);
+
+// Another name for `objc_retainAutoreleasedReturnValue`.
+void *objc_claimAutoreleasedReturnValue(void *object);
+
+// Releases a +0 result if it is on offer, and returns its argument, which may then dangle.
+void *objc_unsafeClaimAutoreleasedReturnValue(void *object);
 
 // Makes a text of `length` bytes, at +1. Gives nil if they are not UTF-8.
 arc_id arc_text_new(const char *bytes, size_t length) ARC_RETURNS_RETAINED;

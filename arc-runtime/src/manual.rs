@@ -1,8 +1,7 @@
 //! Counting by hand, as before ARC, on the raw pointers of [`bridge`](crate::bridge).
 //!
 //! These calls share their counts and pools with the safe handles. Each accepts nil and tagged
-//! values. Every unsafe one asks that its pointer is null, or is of a live object of this runtime
-//! that, if confined, belongs to this thread.
+//! values. A thread may use any object of an atomic class, and the confined objects that it made.
 //!
 //! ```
 //! use arc_runtime::{bridge, manual, prelude::*};
@@ -24,7 +23,6 @@ use std::panic::Location;
 
 use crate::object::raw::RawObject;
 use crate::pool::guard::Pool;
-use crate::pool::handoff::parked;
 use crate::pool::slot::Token;
 use crate::pool::stack;
 use crate::pool::stack::CallSite;
@@ -32,7 +30,7 @@ use crate::pool::stack::CallSite;
 /// Adds a reference, and returns its argument.
 ///
 /// # Safety
-/// See the module.
+/// `object` is nil or a live object that this thread may use.
 #[doc(alias = "objc_retain")]
 #[inline]
 pub unsafe fn retain(object: *mut c_void) -> *mut c_void {
@@ -46,7 +44,8 @@ pub unsafe fn retain(object: *mut c_void) -> *mut c_void {
 /// Gives up a reference. The last one deallocates the object.
 ///
 /// # Safety
-/// See the module; the caller owns the reference.
+/// `object` is nil or a live object that this thread may use. The caller gives up a reference that
+/// it owns.
 #[doc(alias = "objc_release")]
 #[inline]
 pub unsafe fn release(object: *mut c_void) {
@@ -59,7 +58,8 @@ pub unsafe fn release(object: *mut c_void) {
 /// Hands a reference to the current pool, or to the end of the thread, and returns its argument.
 ///
 /// # Safety
-/// See the module; the caller owns the reference.
+/// `object` is nil or a live object that this thread may use. The caller gives up a reference that
+/// it owns.
 #[doc(alias = "objc_autorelease")]
 #[inline]
 #[track_caller]
@@ -69,7 +69,8 @@ pub unsafe fn autorelease(object: *mut c_void) -> *mut c_void {
 }
 
 /// # Safety
-/// As for [`autorelease`].
+/// `object` is nil or a live object that this thread may use. The caller gives up a reference that
+/// it owns.
 #[inline]
 pub(crate) unsafe fn autorelease_at(object: *mut c_void, site: CallSite) -> *mut c_void {
     if let Some(object) = RawObject::from_ptr(object) {
@@ -82,41 +83,37 @@ pub(crate) unsafe fn autorelease_at(object: *mut c_void, site: CallSite) -> *mut
 /// The whole count: zero for nil, and `usize::MAX` for a tagged value.
 ///
 /// # Safety
-/// See the module.
+/// `object` is nil or a live object that this thread may use.
 #[must_use]
 pub unsafe fn retain_count(object: *mut c_void) -> usize {
     // SAFETY: passed on from the caller (I2).
     RawObject::from_ptr(object).map_or(0, |object| unsafe { object.retain_count() })
 }
 
-/// Returns an object at +0, by offering the caller's reference in a one-entry slot of the thread.
+/// Returns an object at +0, by handing the caller's reference to the current pool.
 ///
-/// Unless [`retain_autoreleased_return_value`] claims it first, the next offer, autorelease, failed
-/// claim, push or pop gives it to the pool that was current at this call.
+/// It never hands off, since nothing tells it who will receive a raw pointer. A function that
+/// returns a handle from [`#[ownership]`](crate::ownership) code does.
 ///
 /// # Safety
-/// See the module; the caller owns the reference.
+/// `object` is nil or a live object that this thread may use. The caller gives up a reference that
+/// it owns.
 #[doc(alias = "objc_autoreleaseReturnValue")]
 #[inline]
+#[track_caller]
 pub unsafe fn autorelease_return_value(object: *mut c_void) -> *mut c_void {
-    if let Some(object) = RawObject::from_ptr(object) {
-        // SAFETY: passed on from the caller (I2, I3).
-        unsafe { parked::offer(object) }
-    }
-    object
+    // SAFETY: the pool takes the reference that the caller gives up (I2, I3).
+    unsafe { autorelease(object) }
 }
 
-/// Takes a +0 result at +1: with no pool entry if that object is on offer, and by a retain if not.
+/// Takes a +0 result at +1, by a retain. The pool keeps its own reference until it drains.
 ///
 /// # Safety
-/// See the module.
+/// `object` is nil or a live object that this thread may use.
 #[doc(alias = "objc_retainAutoreleasedReturnValue")]
 #[inline]
 pub unsafe fn retain_autoreleased_return_value(object: *mut c_void) -> *mut c_void {
-    if RawObject::from_ptr(object).is_some_and(parked::claim) {
-        return object;
-    }
-    // SAFETY: passed on from the caller (I2, I3).
+    // SAFETY: the caller vouches that the object is alive and may be counted here (I2, I3).
     unsafe { retain(object) }
 }
 

@@ -5,12 +5,14 @@ use std::ptr;
 
 use super::ObjectPointer;
 use super::classes::CClass;
+use super::returns::offer;
 use super::unwinding::abort_on_panic;
 use crate::object::raw::{Kind, RawObject};
 use crate::object::side_table::associations::{self, Association, Reference, TypedPointer};
 use crate::object::weak::word::RawWeak;
 use crate::platform::report::fatal;
-use crate::{AssociationKey, Text, manual};
+use crate::pool::handoff::return_address::{ReturnAddress, with_return_address};
+use crate::{AssociationKey, Text};
 
 /// The owner holds the value weakly.
 pub const OBJC_ASSOCIATION_ASSIGN: usize = 0;
@@ -60,6 +62,9 @@ unsafe fn copied(object: RawObject) -> Option<RawObject> {
 ///
 /// It aborts with a message on an unknown policy, a value that the policy cannot copy, a value for
 /// a nil owner, and a confined value for a thread-safe owner.
+///
+/// # Safety
+/// `owner` and `value` are each nil or a live object that this thread may use.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn objc_setAssociatedObject(
     owner: ObjectPointer,
@@ -104,22 +109,42 @@ pub unsafe extern "C" fn objc_setAssociatedObject(
 
 /// The value under a key, at +0, or nil.
 ///
-/// Whatever the policy, it is returned as by [`manual::autorelease_return_value`], so it outlasts a
+/// Whatever the policy, it is returned as by `objc_retainAutoreleaseReturnValue`, so it outlasts a
 /// store on another thread.
+///
+/// # Safety
+/// `owner` is nil or a live object that this thread may use.
 #[unsafe(no_mangle)]
+#[cfg_attr(
+    all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")),
+    unsafe(naked)
+)]
 pub unsafe extern "C" fn objc_getAssociatedObject(
     owner: ObjectPointer,
     key: *const c_void,
+) -> ObjectPointer {
+    with_return_address!(offer_value(owner, key))
+}
+
+/// # Safety
+/// `owner` is nil or a live object that this thread may use. The call returns to `caller`.
+unsafe extern "C" fn offer_value(
+    owner: ObjectPointer,
+    key: *const c_void,
+    caller: ReturnAddress,
 ) -> ObjectPointer {
     // SAFETY: the caller holds the owner, and the offer takes the reference that `get` made (I2).
     unsafe {
         RawObject::from_ptr(owner)
             .and_then(|owner| associations::get(owner, untyped(key)))
-            .map_or(ptr::null_mut(), |(value, _)| manual::autorelease_return_value(value.as_ptr()))
+            .map_or(ptr::null_mut(), |(value, _)| offer(value.as_ptr(), caller))
     }
 }
 
 /// Removes the values under every key, including those of Rust code.
+///
+/// # Safety
+/// `owner` is nil or a live object that this thread may use.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn objc_removeAssociatedObjects(owner: ObjectPointer) {
     if let Some(owner) = RawObject::from_ptr(owner) {

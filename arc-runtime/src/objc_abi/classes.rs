@@ -144,6 +144,11 @@ fn payload(object: RawObject) -> *mut c_void {
 ///
 /// The name, a C string, is copied. `threading` is [`ARC_CONFINED`] or [`ARC_ATOMIC`]. A null name,
 /// another threading or a size that no allocation can have aborts with a message.
+///
+/// # Safety
+/// `name` is null or a C string. Each callback is sound to call with any object of the class and
+/// does not unwind, and the copier returns nil or an object at +1. With [`ARC_ATOMIC`], that holds
+/// on every thread.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn arc_class_new(
     name: *const c_char,
@@ -190,6 +195,9 @@ pub unsafe extern "C" fn arc_class_new(
 
 /// Makes an object with a zeroed payload, at +1. A null class gives nil.
 ///
+/// # Safety
+/// `cls` is null or came from [`arc_class_new`].
+///
 /// <!--
 /// cbindgen:postfix=ARC_RETURNS_RETAINED
 /// -->
@@ -206,6 +214,9 @@ pub unsafe extern "C" fn arc_object_new(cls: *const CClass) -> ObjectPointer {
 }
 
 /// The object's class, or null if `arc_object_new` did not make it.
+///
+/// # Safety
+/// `object` is nil or a live object that this thread may use.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn arc_object_class(object: ObjectPointer) -> *const CClass {
     // SAFETY: the caller holds the object (I2).
@@ -214,6 +225,9 @@ pub unsafe extern "C" fn arc_object_class(object: ObjectPointer) -> *const CClas
 }
 
 /// The object's payload, aligned as by `malloc`, or null if `arc_object_new` did not make it.
+///
+/// # Safety
+/// `object` is nil or a live object that this thread may use.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn arc_object_payload(object: ObjectPointer) -> *mut c_void {
     RawObject::from_ptr(object)

@@ -1,14 +1,15 @@
-//! Strong references and +0 returns.
+//! Strong references.
 
 use std::ffi::c_void;
 
 use super::ObjectPointer;
 use super::unwinding::abort_on_panic;
 use crate::manual;
-use crate::object::raw::RawObject;
-use crate::pool::handoff::parked;
 
 /// Adds a reference, and returns its argument.
+///
+/// # Safety
+/// `object` is nil or a live object that this thread may use.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn objc_retain(object: *mut c_void) -> *mut c_void {
     // SAFETY: passed on from the caller (I2, I3).
@@ -16,6 +17,10 @@ pub unsafe extern "C" fn objc_retain(object: *mut c_void) -> *mut c_void {
 }
 
 /// Gives up a reference. The last one deallocates the object.
+///
+/// # Safety
+/// `object` is nil or a live object that this thread may use. The caller gives up a reference that
+/// it owns.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn objc_release(object: *mut c_void) {
     // SAFETY: passed on from the caller (I2, I3).
@@ -23,6 +28,10 @@ pub unsafe extern "C" fn objc_release(object: *mut c_void) {
 }
 
 /// Hands a reference to the current pool, or to the end of the thread, and returns its argument.
+///
+/// # Safety
+/// `object` is nil or a live object that this thread may use. The caller gives up a reference that
+/// it owns.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn objc_autorelease(object: *mut c_void) -> *mut c_void {
     // SAFETY: passed on from the caller (I2, I3).
@@ -30,6 +39,9 @@ pub unsafe extern "C" fn objc_autorelease(object: *mut c_void) -> *mut c_void {
 }
 
 /// Retains, then autoreleases.
+///
+/// # Safety
+/// `object` is nil or a live object that this thread may use.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn objc_retainAutorelease(object: *mut c_void) -> *mut c_void {
     // SAFETY: the pool takes the reference just made (I2).
@@ -37,6 +49,11 @@ pub unsafe extern "C" fn objc_retainAutorelease(object: *mut c_void) -> *mut c_v
 }
 
 /// Retains the object, stores it, then releases the variable's old value. It is not atomic.
+///
+/// # Safety
+/// `object` is nil or a live object that this thread may use. `variable` is an aligned, writable
+/// word that no other thread is using. It is nil, or owns a reference to an object that this thread
+/// may use.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn objc_storeStrong(variable: *mut *mut c_void, object: *mut c_void) {
     // SAFETY: the variable owns a reference to its old value, and takes one to the new (I2).
@@ -47,49 +64,10 @@ pub unsafe extern "C" fn objc_storeStrong(variable: *mut *mut c_void, object: *m
     });
 }
 
-/// Returns an owned object at +0. It enters the pool only if the caller does not claim it.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn objc_autoreleaseReturnValue(object: *mut c_void) -> *mut c_void {
-    // SAFETY: passed on from the caller (I2, I3).
-    unsafe { manual::autorelease_return_value(object) }
-}
-
-/// Returns a borrowed object at +0.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn objc_retainAutoreleaseReturnValue(object: *mut c_void) -> *mut c_void {
-    // SAFETY: the offer takes the reference just made (I2).
-    unsafe { manual::autorelease_return_value(manual::retain(object)) }
-}
-
-/// Takes a +0 result at +1: by claiming it if it is on offer, and by a retain if not.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn objc_retainAutoreleasedReturnValue(object: *mut c_void) -> *mut c_void {
-    // SAFETY: passed on from the caller (I2, I3).
-    unsafe { manual::retain_autoreleased_return_value(object) }
-}
-
-/// Another name for `objc_retainAutoreleasedReturnValue`.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn objc_claimAutoreleasedReturnValue(object: *mut c_void) -> *mut c_void {
-    // SAFETY: passed on from the caller (I2, I3).
-    unsafe { objc_retainAutoreleasedReturnValue(object) }
-}
-
-/// Releases a +0 result if it is on offer, and returns its argument, which may then dangle.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn objc_unsafeClaimAutoreleasedReturnValue(
-    object: *mut c_void,
-) -> *mut c_void {
-    if RawObject::from_ptr(object).is_some_and(parked::claim) {
-        // SAFETY: the claim made the offered reference ours (I2).
-        abort_on_panic("objc_unsafeClaimAutoreleasedReturnValue", || unsafe {
-            manual::release(object);
-        });
-    }
-    object
-}
-
 /// The whole count: zero for nil, and `SIZE_MAX` for a tagged value.
+///
+/// # Safety
+/// `object` is nil or a live object that this thread may use.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn arc_retain_count(object: ObjectPointer) -> usize {
     // SAFETY: passed on from the caller (I2).

@@ -19,25 +19,20 @@
 //! }
 //! ```
 //!
-//! # Safety
-//! Every unsafe function here asks the following.
+//! The functions' safety rules use two terms.
 //!
-//! - An object is nil, or is a live object of this runtime that, if confined, belongs to this
-//!   thread.
-//! - A reference that is released, autoreleased or returned is one that the caller owns.
-//! - A variable is an aligned, writable word.
-//! - A weak variable is zero or has been initialised, unless the function initialises it, and only
-//!   these functions read it. While it names a confined object, live or dead, only that object's
-//!   thread uses it.
+//! - A thread *may use* any object of an atomic class, and the confined objects that it made.
+//! - A *weak variable* is an aligned, writable word that is zero or has been initialised, and that
+//!   only these functions read. While it names a confined object, live or dead, only that object's
+//!   thread may use it.
 //!
 //! No panic unwinds into C: one that reaches an entry point aborts the process with its message.
-
-#![allow(clippy::missing_safety_doc, reason = "the module states the one contract of them all")]
 
 mod associations;
 mod classes;
 mod counting;
 mod pools;
+mod returns;
 mod unwinding;
 mod values;
 mod weak;
@@ -52,14 +47,17 @@ pub use classes::{
     arc_object_new, arc_object_payload,
 };
 pub use counting::{
-    arc_retain_count, objc_autorelease, objc_autoreleaseReturnValue,
-    objc_claimAutoreleasedReturnValue, objc_release, objc_retain, objc_retainAutorelease,
-    objc_retainAutoreleaseReturnValue, objc_retainAutoreleasedReturnValue, objc_storeStrong,
-    objc_unsafeClaimAutoreleasedReturnValue,
+    arc_retain_count, objc_autorelease, objc_release, objc_retain, objc_retainAutorelease,
+    objc_storeStrong,
 };
 pub use pools::{
     _objc_autoreleasePoolPrint, arc_pending_releases, objc_autoreleasePoolPop,
     objc_autoreleasePoolPush,
+};
+pub use returns::{
+    objc_autoreleaseReturnValue, objc_claimAutoreleasedReturnValue,
+    objc_retainAutoreleaseReturnValue, objc_retainAutoreleasedReturnValue,
+    objc_unsafeClaimAutoreleasedReturnValue,
 };
 pub use values::{arc_is_tagged, arc_number_new, arc_number_read, arc_text_new, arc_text_read};
 pub use weak::{

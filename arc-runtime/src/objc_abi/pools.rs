@@ -15,6 +15,9 @@ pub extern "C" fn objc_autoreleasePoolPush() -> *mut c_void {
 /// Drains a pool and those pushed inside it. A bad token or a corrupt page aborts.
 ///
 /// As with [`manual::pool_pop`], a pool that a Rust block opened is left to that block.
+///
+/// # Safety
+/// No pointer that only these pools keep alive is used afterwards.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn objc_autoreleasePoolPop(token: *mut c_void) {
     // SAFETY: the caller uses nothing afterwards that only these pools kept alive (I2).

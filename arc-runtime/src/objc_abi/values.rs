@@ -11,6 +11,9 @@ use crate::{Number, Text, bridge};
 ///
 /// `bytes` may be null if `length` is zero.
 ///
+/// # Safety
+/// `bytes` points to `length` readable bytes, unless `length` is zero.
+///
 /// <!--
 /// cbindgen:postfix=ARC_RETURNS_RETAINED
 /// -->
@@ -27,6 +30,10 @@ pub unsafe extern "C" fn arc_text_new(bytes: *const c_char, length: usize) -> Ob
 /// Like `snprintf`: writes what fits and a NUL, and returns the whole length, or -1 if not a text.
 ///
 /// It never splits a character. `buffer` may be null if `capacity` is zero.
+///
+/// # Safety
+/// `text` is nil or a live object that this thread may use. `buffer` points to `capacity` writable
+/// bytes, unless `capacity` is zero.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn arc_text_read(
     text: ObjectPointer,
@@ -59,6 +66,10 @@ pub extern "C" fn arc_number_new(value: i64) -> ObjectPointer {
 }
 
 /// Says whether the object is a number, and if so writes its value, unless `value` is null.
+///
+/// # Safety
+/// `number` is nil or a live object that this thread may use. `value` is null, or is aligned and
+/// writable.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn arc_number_read(number: ObjectPointer, value: *mut i64) -> bool {
     // SAFETY: the caller holds the object (I2).

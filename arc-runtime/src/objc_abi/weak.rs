@@ -19,7 +19,7 @@ unsafe fn at<'a>(variable: *mut *mut c_void) -> &'a WeakVariable {
 /// A new weak reference and the object that it names: both nil if the object is dying.
 ///
 /// # Safety
-/// As for [`manual::retain`].
+/// `object` is nil or a live object that this thread may use.
 #[inline(always)]
 unsafe fn refer_to(object: *mut c_void) -> (Option<RawWeak>, *mut c_void) {
     // SAFETY: passed on from the caller (I2, I3).
@@ -28,6 +28,10 @@ unsafe fn refer_to(object: *mut c_void) -> (Option<RawWeak>, *mut c_void) {
 }
 
 /// Makes a weak variable of uninitialised memory. Returns the object, or nil if it is dying.
+///
+/// # Safety
+/// `object` is nil or a live object that this thread may use. `variable` is an aligned, writable
+/// word that no other thread is using.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn objc_initWeak(
     variable: *mut *mut c_void,
@@ -42,6 +46,10 @@ pub unsafe extern "C" fn objc_initWeak(
 }
 
 /// Stores into a weak variable, atomically. Returns the object, or nil if it is dying.
+///
+/// # Safety
+/// `object` is nil or a live object that this thread may use. `variable` is a weak variable that
+/// this thread may use.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn objc_storeWeak(
     variable: *mut *mut c_void,
@@ -56,6 +64,9 @@ pub unsafe extern "C" fn objc_storeWeak(
 }
 
 /// The variable's object at +1, or nil from the instant that it starts to die.
+///
+/// # Safety
+/// `variable` is a weak variable that this thread may use.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn objc_loadWeakRetained(variable: *mut *mut c_void) -> *mut c_void {
     // SAFETY: passed on from the caller (I3, I6).
@@ -63,6 +74,9 @@ pub unsafe extern "C" fn objc_loadWeakRetained(variable: *mut *mut c_void) -> *m
 }
 
 /// The variable's object, retained and autoreleased, or nil.
+///
+/// # Safety
+/// `variable` is a weak variable that this thread may use.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn objc_loadWeak(variable: *mut *mut c_void) -> *mut c_void {
     // SAFETY: the pool takes the reference that the load made (I2).
@@ -70,6 +84,10 @@ pub unsafe extern "C" fn objc_loadWeak(variable: *mut *mut c_void) -> *mut c_voi
 }
 
 /// Makes a weak variable of uninitialised memory, naming what the source names.
+///
+/// # Safety
+/// `destination` is an aligned, writable word that no other thread is using. `source` is a weak
+/// variable that this thread may use.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn objc_copyWeak(destination: *mut *mut c_void, source: *mut *mut c_void) {
     // SAFETY: the destination takes the reference that the copy made (I6).
@@ -77,6 +95,10 @@ pub unsafe extern "C" fn objc_copyWeak(destination: *mut *mut c_void, source: *m
 }
 
 /// Like `objc_copyWeak`, and leaves the source nil.
+///
+/// # Safety
+/// `destination` is an aligned, writable word that no other thread is using. `source` is a weak
+/// variable that this thread may use.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn objc_moveWeak(destination: *mut *mut c_void, source: *mut *mut c_void) {
     // SAFETY: the destination takes the reference that the source gave up (I6).
@@ -84,6 +106,9 @@ pub unsafe extern "C" fn objc_moveWeak(destination: *mut *mut c_void, source: *m
 }
 
 /// Ends a weak variable. It may race with the object's death, but not with a use of the variable.
+///
+/// # Safety
+/// `variable` is a weak variable that this thread may use. No other thread is using it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn objc_destroyWeak(variable: *mut *mut c_void) {
     // SAFETY: the variable gives up its reference (I6).

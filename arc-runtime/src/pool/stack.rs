@@ -25,6 +25,9 @@ pub(super) struct Stack {
     first_boundary: Cell<Token>,
     /// A +0 result that has been offered and not yet claimed.
     pub(super) parked: Cell<Option<RawObject>>,
+    /// The one claim that may take it.
+    #[cfg(feature = "objc-abi")]
+    pub(super) claimant: Cell<usize>,
     /// Holes, entries set aside, and standing reasons for a pop to take the slow path.
     pub(super) irregularities: Cell<usize>,
     /// Entries for a pool that is not the innermost, by its token, until it is again.
@@ -41,6 +44,8 @@ thread_local! {
             innermost: Cell::new(Token::NO_POOL),
             first_boundary: Cell::new(Token::NO_POOL),
             parked: Cell::new(None),
+            #[cfg(feature = "objc-abi")]
+            claimant: Cell::new(0),
             irregularities: Cell::new(0),
             aside: ManuallyDrop::new(RefCell::new(BTreeMap::new())),
             page_count: Cell::new(0),

@@ -26,16 +26,21 @@ SCENARIO(a_strong_store_retains_before_it_releases) {
   DIED("second");
 }
 
-SCENARIO(an_offer_is_claimed_only_by_its_own_object) {
+// Whether plain C hands off depends on the instructions that it compiles to; the counts add up
+// either way.
+SCENARIO(offers_and_claims_by_hand_balance) {
   void *pool = objc_autoreleasePoolPush(), *held = make("held");
-  objc_release(objc_claimAutoreleasedReturnValue(objc_autoreleaseReturnValue(make("claimed"))));
-  objc_unsafeClaimAutoreleasedReturnValue(objc_autoreleaseReturnValue(make("ignored")));
-  DIED("claimed ignored");
-
+  void *claimed = objc_claimAutoreleasedReturnValue(objc_autoreleaseReturnValue(make("claimed")));
   CHECK(objc_retainAutoreleasedReturnValue(objc_retainAutoreleaseReturnValue(held)) == held);
-  CHECK(arc_retain_count(held) == 2 && arc_pending_releases() == 0);
+  objc_unsafeClaimAutoreleasedReturnValue(objc_autoreleaseReturnValue(make("ignored")));
+  objc_autoreleasePoolPop(pool);
+  DIED("ignored");
+  CHECK(arc_retain_count(claimed) == 1 && arc_retain_count(held) == 2);
+  objc_release(claimed);
   objc_release(held);
+  DIED("claimed");
 
+  pool = objc_autoreleasePoolPush();
   objc_autoreleaseReturnValue(make("unclaimed"));
   CHECK(objc_unsafeClaimAutoreleasedReturnValue(held) == held && arc_retain_count(held) == 1);
   CHECK(objc_retainAutorelease(held) == held && arc_pending_releases() == 2);

@@ -51,11 +51,24 @@ fn under_a_pop() {
     });
 }
 
+/// Written as Clang compiles it, since only those instructions claim a result.
 #[test]
+#[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
 fn under_an_ignored_result() {
-    // SAFETY: the offer takes the reference.
+    // SAFETY: the offer takes the reference, and both calls follow the C convention.
     assert_aborts("objc_unsafeClaimAutoreleasedReturnValue", |object| unsafe {
-        objc_unsafeClaimAutoreleasedReturnValue(objc_autoreleaseReturnValue(object));
+        #[cfg(target_arch = "x86_64")]
+        std::arch::asm!(
+            "call {}", "mov rdi, rax", "call {}",
+            sym objc_autoreleaseReturnValue, sym objc_unsafeClaimAutoreleasedReturnValue,
+            in("rdi") object, clobber_abi("C"),
+        );
+        #[cfg(target_arch = "aarch64")]
+        std::arch::asm!(
+            "bl {}", "mov x29, x29", "bl {}",
+            sym objc_autoreleaseReturnValue, sym objc_unsafeClaimAutoreleasedReturnValue,
+            in("x0") object, clobber_abi("C"),
+        );
     });
 }
 

@@ -10,7 +10,7 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 use arc_tests::Outcome;
-use toolchain::{Library, SOURCES, build, build_mixed, has_clang, succeed};
+use toolchain::{Library, SOURCES, build, build_mixed, clang, has_clang, succeed};
 
 const CLIENT_OUTPUT: &str = include_str!("../../c/client.expected");
 const THREADINGS: [&str; 2] = ["confined", "atomic"];
@@ -94,6 +94,18 @@ fn the_client_prints_what_it_prints_on_another_runtime() {
 }
 
 #[test]
+fn the_client_hands_off_however_its_calls_are_linked() {
+    if has_clang() {
+        for linking in ["-Wl,-z,lazy", "-Wl,-z,now", "-fno-plt", "-no-pie"] {
+            let arguments = ["-O2", linking, "client.m", "client_host.c"];
+            let program = build("client-linked", &arguments, Library::Shared);
+            let (output, _) = succeed(Command::new(program).env("ARC_TEST_THREADING", "confined"));
+            assert_eq!(output, CLIENT_OUTPUT, "{linking}");
+        }
+    }
+}
+
+#[test]
 fn the_scenarios_pass() {
     if has_clang() {
         for (output, dump) in SCENARIOS.run() {
@@ -149,6 +161,24 @@ fn the_header_serves_four_languages() {
             let arguments = ["-pedantic", "-fno-exceptions", "-x", language, "header_user.c"];
             let program = build(&format!("header-{language}"), &arguments, Library::Shared);
             succeed(&mut Command::new(program));
+        }
+    }
+}
+
+#[test]
+fn the_header_refuses_blocks() {
+    if has_clang() {
+        for language in ["c", "objective-c"] {
+            let arguments = [
+                "-fblocks",
+                "-Qunused-arguments",
+                "-fsyntax-only",
+                "-x",
+                language,
+                "header_user.c",
+            ];
+            let errors = clang().args(arguments).output().unwrap().stderr;
+            assert!(String::from_utf8_lossy(&errors).contains("without -fblocks"));
         }
     }
 }

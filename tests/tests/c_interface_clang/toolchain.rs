@@ -6,20 +6,18 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
-/// Set to make a missing Clang a failure.
-const REQUIRED: &str = "ARC_TEST_REQUIRE_CLANG";
 const ARC_FLAGS: [&str; 3] = ["-fobjc-arc", "-fobjc-runtime=gnustep-1.9", "-fno-objc-exceptions"];
 
 pub(crate) const SOURCES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/c");
 const INCLUDE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../arc-runtime/include");
 const OUTPUT: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/c-interface");
 
-/// Can this test run? If not, it says so where the harness cannot hide it.
+/// Can this test run? If not, it says so where the harness cannot hide it, and in CI fails.
 pub(crate) fn has_clang() -> bool {
     let is_usable =
         cfg!(target_os = "linux") && Command::new("clang").arg("--version").output().is_ok();
     if !is_usable {
-        assert!(std::env::var_os(REQUIRED).is_none(), "{REQUIRED} is set, and there is no clang");
+        assert!(!std::env::var("CI").is_ok_and(|ci| ci == "true"), "CI needs clang on Linux");
         let thread = std::thread::current();
         let test = thread.name().unwrap_or("a test of the C interface");
         let notice = format!("LEFT OUT: {test} needs clang on Linux\n");
@@ -55,7 +53,7 @@ pub(crate) enum Library {
     Shared,
 }
 
-fn clang() -> Command {
+pub(crate) fn clang() -> Command {
     let mut clang = Command::new("clang");
     // Valgrind cannot read all of the DWARF 5 that Clang writes by default.
     clang.args(["-Wall", "-Wextra", "-Werror", "-gdwarf-4", "-I", INCLUDE]).args(ARC_FLAGS);

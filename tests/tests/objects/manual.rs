@@ -116,15 +116,15 @@ fn a_corrupt_page_aborts() {
 }
 
 #[test]
-fn a_claimed_offer_never_enters_the_pool() {
+fn a_returned_pointer_lasts_as_long_as_its_pool_whoever_else_takes_it() {
     let journal = Journal::new();
     autoreleasepool!({
-        // SAFETY: the claim gives us the reference that is then released.
-        unsafe {
-            manual::release(manual::retain_autoreleased_return_value(offer(&journal, "claimed")));
-        };
-        assert_eq!((journal.take(), debug::pools().pending()), ("claimed".into(), 0));
+        let kept = offer(&journal, "kept");
+        // SAFETY: the pool holds the object, and the reference that is released is the new one.
+        unsafe { manual::release(manual::retain_autoreleased_return_value(kept)) };
+        assert_eq!((journal.count(), debug::pools().pending()), (0, 1));
     });
+    assert_eq!(journal.take(), "kept");
 }
 
 /// madsmtm/objc2#861
