@@ -27,7 +27,7 @@ need_packages() {
 test_binaries() {
   "${cargo[@]:-cargo}" test -p arc-tests --all-features --tests --no-run --message-format json "$@" |
     grep -o '"executable":"[^"]*"' | cut -d'"' -f4 |
-    grep -v -E '/(arc_tests|c_interface_clang|published_crates)-[^/]*$'
+    grep -v -E '/(arc_tests|c_interface_clang|libraries|published_crates)-[^/]*$'
 }
 
 # Succeeds if the command fails and prints the text, which comes first.

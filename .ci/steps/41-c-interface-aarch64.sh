@@ -1,7 +1,7 @@
 # The C interface reads its callers' instructions, so Clang's programs also run on aarch64.
 source .ci/lib.sh
 target=aarch64-unknown-linux-gnu
-use_minimum_rust "rust-std-$target" || exit 0
+use_minimum_rust "rust-std-$target"
 need_packages clang qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc

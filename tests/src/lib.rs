@@ -13,7 +13,7 @@ use std::task::{Context, Waker};
 pub use counting_allocator::CountingAllocator;
 pub use fixtures::{atomic, confined};
 pub use journal::{Journal, Witness};
-pub use process::{Outcome, in_child_process};
+pub use process::{Outcome, in_child_process, succeed};
 
 /// Polls a future once, and says whether it finished.
 #[must_use]

@@ -73,3 +73,16 @@ pub fn in_child_process(
         stderr: String::from_utf8_lossy(&output.stderr).into(),
     }
 }
+
+/// Runs a command that must succeed, and gives its standard output and standard error.
+///
+/// # Panics
+/// If it fails.
+#[track_caller]
+pub fn succeed(command: &mut Command) -> (String, String) {
+    let output = command.output().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
+    let [stdout, stderr] =
+        [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    assert!(output.status.success(), "{command:?} ended with {}\n{stdout}{stderr}", output.status);
+    (stdout, stderr)
+}

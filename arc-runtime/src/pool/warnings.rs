@@ -13,7 +13,8 @@ use crate::platform::switches::{self, Level};
 /// The object is alive.
 #[cold]
 pub(super) unsafe fn missing_pool(object: RawObject, site: CallSite) {
-    static REPORTED: Mutex<BTreeSet<(CallSite, &str)>> = Mutex::new(BTreeSet::new());
+    // Copies, since the library that holds a site or a name may be unloaded.
+    static REPORTED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
     let level = switches::get().missing_pools;
     if level == Level::Off {
         return;
@@ -21,7 +22,7 @@ pub(super) unsafe fn missing_pool(object: RawObject, site: CallSite) {
     // SAFETY: passed on from the caller (I2).
     let class = unsafe { object.class_name() };
     // Foreign call sites are unknown, so there the class stands in for the site.
-    let key = (site, if site.is_some() { "" } else { class });
+    let key = site.map_or_else(|| class.to_owned(), ToString::to_string);
     if !REPORTED.lock().unwrap_or_else(PoisonError::into_inner).insert(key) {
         return;
     }

@@ -22,12 +22,12 @@ pub use derives::*;
 pub use diagnostics::*;
 pub use guards::*;
 pub use hooks::*;
-pub use inventory::submit;
 pub use literals::*;
 pub use returns::*;
 pub use variables::*;
 pub use warnings::*;
 
+pub use crate::__submit_body as submit;
 pub use crate::class::field::Field;
 pub use crate::class::qualifier::{AutoreleasingRef, CopiedRef, StrongRef, UnretainedRef, WeakRef};
 pub use crate::class::threading::{Atomic, Confined, Threading};
@@ -35,4 +35,6 @@ pub use crate::class::{Ancestor, HookPermit, Inherited, Root, Seed};
 pub use crate::handles::storable::{AdoptedBy, as_any_object};
 pub use crate::object::count::access::Counting;
 pub use crate::pool::guard::Pool;
-pub use crate::pool::handoff::call_sites::AnnotatedBody;
+pub use crate::pool::handoff::bodies::{AnnotatedBody, Registration};
+#[cfg(any(windows, target_vendor = "apple"))]
+pub use crate::pool::handoff::loading::atexit;

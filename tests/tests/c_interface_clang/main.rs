@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
-use arc_tests::Outcome;
-use toolchain::{Library, SOURCES, build, build_mixed, clang, has_clang, succeed};
+use arc_tests::{Outcome, succeed};
+use toolchain::{Library, SOURCES, build, build_mixed, clang, has_clang};
 
 const CLIENT_OUTPUT: &str = include_str!("../../c/client.expected");
 const THREADINGS: [&str; 2] = ["confined", "atomic"];

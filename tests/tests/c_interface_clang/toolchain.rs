@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
+use arc_tests::succeed;
+
 const ARC_FLAGS: [&str; 3] = ["-fobjc-arc", "-fobjc-runtime=gnustep-1.9", "-fno-objc-exceptions"];
 
 pub(crate) const SOURCES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/c");
@@ -24,16 +26,6 @@ pub(crate) fn has_clang() -> bool {
         std::io::stderr().write_all(notice.as_bytes()).unwrap();
     }
     is_usable
-}
-
-/// Runs a command that must succeed, and gives its standard output and standard error.
-#[track_caller]
-pub(crate) fn succeed(command: &mut Command) -> (String, String) {
-    let output = command.output().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
-    let [stdout, stderr] =
-        [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-    assert!(output.status.success(), "{command:?} ended with {}\n{stdout}{stderr}", output.status);
-    (stdout, stderr)
 }
 
 /// The directory of the static, the shared and the Rust library.

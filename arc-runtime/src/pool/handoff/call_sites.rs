@@ -1,76 +1,97 @@
 //! Tells a +0 function whether its caller is `#[ownership]` code.
 //!
+//! Answers come from `bodies`, and are cached by the address of the call's location. They are
+//! forgotten whenever a body is loaded or unloaded, since another library may take that address.
 //! A wrong answer changes when an object dies, and never whether memory is safe.
 
-use std::collections::BTreeMap;
 use std::panic::Location;
-use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 
-use once_cell::race::OnceBox;
-
-/// A line and a column.
-type Position = (u32, u32);
-
-/// The source range of one annotated body.
-pub struct AnnotatedBody {
-    /// As `file!()` gives it.
-    pub file: &'static str,
-    /// Of the opening brace.
-    pub start: Position,
-    /// Of the closing brace.
-    pub end: Position,
-}
-
-inventory::collect!(AnnotatedBody);
+use super::bodies::{Bodies, Link, Registration};
+use crate::platform::lock::Lock;
+use crate::platform::os;
+use crate::platform::sync::global;
 
 const CACHE_SLOTS: usize = 1 << 16;
+const SLOTS_PER_PART: usize = CACHE_SLOTS / u128::BITS as usize;
 const CLAIMS: usize = 1;
 
-/// Answers by the address of the location. The linker lays locations side by side, so they share a
-/// slot only when half a megabyte apart, and only the pages that are used take memory.
+/// The linker lays locations side by side, so they share a slot only when half a megabyte apart,
+/// and only the pages that are used take memory. It is written only under the lock of [`KNOWN`].
 static CACHE: [AtomicUsize; CACHE_SLOTS] = [const { AtomicUsize::new(0) }; CACHE_SLOTS];
+
+static CHAINS: [Link; 1 << 13] = [const { Link::end() }; _];
+
+struct Known {
+    bodies: Bodies,
+    /// One bit for each part of the cache that holds an answer.
+    cached_parts: u128,
+}
+
+global! {
+    /// Its holder allocates nothing and takes no other lock.
+    static KNOWN: Lock<Known> = Lock::new(Known { bodies: Bodies::new(&CHAINS), cached_parts: 0 });
+}
 
 #[inline(always)]
 pub(crate) fn claims(site: &'static Location<'static>) -> bool {
-    let address = std::ptr::from_ref(site).addr();
-    let slot = &CACHE[address / align_of::<Location>() % CACHE_SLOTS];
-    match slot.load(Relaxed) ^ address {
+    // A cast and a constant, because a debug build would call `addr` and `align_of`.
+    let address = &raw const *site as usize;
+    let index = address / const { align_of::<Location>() } % CACHE_SLOTS;
+    match CACHE[index].load(Relaxed) ^ address {
         CLAIMS => true,
         0 => false,
-        _ => look_up(site, slot),
+        _ => look_up(site, index),
     }
 }
 
 #[cold]
-fn look_up(site: &'static Location<'static>, slot: &AtomicUsize) -> bool {
-    static INDEX: OnceBox<Index> = OnceBox::new();
-    let position = (site.line(), site.column());
-    let claims = INDEX.get_or_init(|| Box::new(index())).get(site.file()).is_some_and(|ranges| {
-        let started = ranges.partition_point(|(start, _)| *start <= position);
-        ranges[..started].last().is_some_and(|(_, end)| position <= *end)
-    });
-    slot.store(std::ptr::from_ref(site).addr() | usize::from(claims), Relaxed);
+fn look_up(site: &'static Location<'static>, index: usize) -> bool {
+    survive_forks();
+    let mut known = KNOWN.lock();
+    let claims = known.bodies.cover(site.file(), (site.line(), site.column()));
+    known.cached_parts |= 1 << (index / SLOTS_PER_PART);
+    CACHE[index].store(std::ptr::from_ref(site).addr() | usize::from(claims), Relaxed);
     claims
 }
 
-/// For each file, ranges that are sorted and do not overlap.
-type Index = BTreeMap<&'static str, Vec<(Position, Position)>>;
-
-fn index() -> Index {
-    let mut index = Index::default();
-    for body in inventory::iter::<AnnotatedBody> {
-        index.entry(body.file).or_default().push((body.start, body.end));
-    }
-    for ranges in index.values_mut() {
-        ranges.sort_unstable();
-        ranges.dedup_by(|later, earlier| {
-            let overlaps = later.0 <= earlier.1;
-            if overlaps {
-                earlier.1 = earlier.1.max(later.1);
+impl Registration {
+    /// Called as the body's library is loaded, and again as it is unloaded.
+    pub fn load_or_unload(&'static self) {
+        survive_forks();
+        let mut known = KNOWN.lock();
+        // WebAssembly unloads nothing, and may run a constructor many times.
+        if !self.is_loaded() {
+            known.bodies.insert(self);
+        } else if cfg!(target_family = "wasm") {
+            return;
+        } else {
+            known.bodies.remove(self);
+        }
+        while known.cached_parts != 0 {
+            let part = known.cached_parts.trailing_zeros() as usize;
+            known.cached_parts ^= 1 << part;
+            for slot in &CACHE[part * SLOTS_PER_PART..][..SLOTS_PER_PART] {
+                slot.store(0, Relaxed);
             }
-            overlaps
-        });
+        }
     }
-    index
+}
+
+/// Holds the lock across a fork, so that the child does not inherit it from a thread that is gone.
+fn survive_forks() {
+    static IS_ARRANGED: AtomicBool = AtomicBool::new(false);
+    extern "C" fn before() {
+        std::mem::forget(KNOWN.lock());
+    }
+    /// # Safety
+    /// This thread has run `before`.
+    unsafe extern "C" fn after() {
+        // SAFETY: `before` took the lock and forgot its guard (I9).
+        drop(unsafe { KNOWN.resume() });
+    }
+    if !IS_ARRANGED.load(Relaxed) && !IS_ARRANGED.swap(true, Relaxed) {
+        os::around_fork(before, after, after);
+    }
 }
