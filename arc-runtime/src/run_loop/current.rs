@@ -1,4 +1,4 @@
-//! The thread's own loop.
+//! The thread's own loop, which is made on first use and closed when the thread ends.
 
 use std::cell::RefCell;
 use std::io;
@@ -34,7 +34,9 @@ fn make() -> io::Result<Rc<State>> {
 }
 
 fn end() {
-    if let Some(state) = existing() {
+    // A forked child leaves a loop that it never used alone: the closures are the parent's to drop,
+    // and a thread that the child lacks may hold the mailbox's lock.
+    if let Some(state) = existing().filter(|state| !state.sources.is_inherited()) {
         // It stays current meanwhile, so what a destructor adds to it is dropped too.
         state.close();
         CURRENT.with(|current| current.take());

@@ -1,12 +1,13 @@
 //! The queue of closures that run once, in the order they were posted.
+//!
+//! Mail from other threads joins the queue before any later job of this thread does.
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use polling::Poller;
-
-use super::BATCH;
+use super::event_queue::EventQueue;
+use super::limits::{BATCH, smaller_capacity};
 use super::mailbox::Mailbox;
 
 type Job = Box<dyn FnOnce()>;
@@ -17,8 +18,8 @@ pub(super) struct Jobs {
 }
 
 impl Jobs {
-    pub(super) fn new(poller: &Arc<Poller>) -> Self {
-        Self { queue: RefCell::default(), mailbox: Arc::new(Mailbox::new(poller)) }
+    pub(super) fn new(events: &Arc<EventQueue>) -> Self {
+        Self { queue: RefCell::default(), mailbox: Arc::new(Mailbox::new(events)) }
     }
 
     pub(super) fn push(&self, job: Job) {
@@ -47,6 +48,10 @@ impl Jobs {
         for _ in 0..count {
             let Some(job) = self.queue.borrow_mut().pop_front() else { return };
             job();
+        }
+        let mut queue = self.queue.borrow_mut();
+        if let Some(capacity) = smaller_capacity(queue.len(), queue.capacity()) {
+            queue.shrink_to(capacity);
         }
     }
 

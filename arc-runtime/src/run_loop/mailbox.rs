@@ -10,8 +10,8 @@ use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
-use polling::Poller;
-
+use super::event_queue::EventQueue;
+use super::limits::smaller_capacity;
 use crate::platform::report;
 
 /// Queues work on a loop from any thread. While one is alive,
@@ -111,12 +111,12 @@ pub(super) struct Mailbox {
     handles: AtomicUsize,
     is_asleep: AtomicBool,
     /// Weak, so that a handle does not keep the descriptors of a loop that has ended.
-    poller: Weak<Poller>,
+    events: Weak<EventQueue>,
 }
 
 impl Mailbox {
-    pub(super) fn new(poller: &Arc<Poller>) -> Self {
-        Self { poller: Arc::downgrade(poller), ..Self::default() }
+    pub(super) fn new(events: &Arc<EventQueue>) -> Self {
+        Self { events: Arc::downgrade(events), ..Self::default() }
     }
 
     fn inbox(&self) -> MutexGuard<'_, Inbox> {
@@ -139,6 +139,9 @@ impl Mailbox {
     pub(super) fn deliver(&self, queue: &mut VecDeque<Box<dyn FnOnce()>>) {
         let mut inbox = self.inbox();
         queue.extend(inbox.jobs.drain(..).map(|job| job as Box<dyn FnOnce()>));
+        if let Some(capacity) = smaller_capacity(0, inbox.jobs.capacity()) {
+            inbox.jobs.shrink_to(capacity);
+        }
         self.has_mail.store(false, Relaxed);
     }
 
@@ -155,7 +158,8 @@ impl Mailbox {
 
     fn wake(&self) {
         if self.is_asleep.load(SeqCst)
-            && let Some(poller) = self.poller.upgrade()
+            && let Some(events) = self.events.upgrade()
+            && let Some(poller) = events.own()
             && let Err(error) = poller.notify()
         {
             report::log(format_args!("cannot wake a run loop: {error}"));

@@ -1,12 +1,13 @@
 //! An event loop for each thread, whose callbacks run in a pool that drains once a turn.
 //!
-//! Start with [`RunLoop`].
+//! Start with [`RunLoop`]. No `RefCell` or lock of the loop is held while a closure runs or is
+//! dropped, so any closure may use the whole loop.
 
-// No `RefCell` or lock in this module is held while a user's closure runs or is dropped, so any
-// closure may use the whole loop.
-
+mod activity;
 mod current;
+mod event_queue;
 mod jobs;
+mod limits;
 mod mailbox;
 mod observers;
 mod registration;
@@ -22,16 +23,14 @@ use std::{fmt, io};
 
 use polling::AsSource;
 
+pub use self::activity::Activity;
 pub use self::mailbox::{Handle, PostError};
-pub use self::observers::{Activity, Observer};
+pub use self::observers::Observer;
 pub use self::run_pool::{POOL_DRAIN_ORDER, POOL_PUSH_ORDER};
 pub use self::sources::{Interest, Ready, Source};
 use self::state::State;
 pub use self::timers::Timer;
 pub use self::turn::Outcome;
-
-/// The most callbacks of one kind that run in a row. It bounds what a backlog puts in one pool.
-const BATCH: usize = 256;
 
 /// A thread's event loop. Clones are the same loop, and stay on its thread.
 ///

@@ -1,53 +1,14 @@
 //! Callbacks at fixed points of a run.
+//!
+//! They fire by order value and then by age, and may add or remove observers meanwhile.
 
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::ops::Bound::{Excluded, Unbounded};
 use std::rc::{Rc, Weak};
 
+use super::activity::Activity;
 use super::run_pool::RunPool;
-
-/// A point in a run. `Entry` and `Exit` come once, and the other four on every turn, in the order
-/// listed. The values are Core Foundation's.
-///
-/// ```
-/// use std::sync::mpsc::channel;
-///
-/// use arc_runtime::run_loop::{Activity, RunLoop};
-///
-/// let (sender, seen) = channel();
-/// let run_loop = RunLoop::current();
-/// run_loop.observe(&Activity::ALL, 0, move |activity, _| sender.send(activity).unwrap());
-/// run_loop.post(|| {});
-/// run_loop.run();
-/// assert!(seen.try_iter().eq(Activity::ALL));
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[repr(u8)]
-pub enum Activity {
-    /// The run begins.
-    Entry = 1,
-    /// A turn begins.
-    BeforeTimers = 2,
-    /// Queued jobs are about to run.
-    BeforeSources = 4,
-    /// The loop is about to wait. If it has work at hand, the wait takes no time.
-    BeforeWaiting = 32,
-    /// The wait is over. Due timers, ready sources and queued jobs follow.
-    AfterWaiting = 64,
-    /// The run ends.
-    Exit = 128,
-}
-
-impl Activity {
-    /// Every activity.
-    pub const ALL: [Self; 6] = [
-        Self::Entry,
-        Self::BeforeTimers,
-        Self::BeforeSources,
-        Self::BeforeWaiting,
-        Self::AfterWaiting,
-        Self::Exit,
-    ];
-}
 
 /// An observer from [`RunLoop::observe`](super::RunLoop::observe). Dropping this leaves it there.
 ///
@@ -78,7 +39,7 @@ impl Observer {
     #[must_use]
     pub fn is_active(&self) -> bool {
         self.observers.upgrade().is_some_and(|observers| {
-            observers.lists.iter().any(|list| position(&list.borrow(), self.rank).is_some())
+            observers.lists.iter().any(|list| list.borrow().contains_key(&self.rank))
         })
     }
 }
@@ -92,24 +53,19 @@ struct Rank {
 type Callback = Rc<dyn Fn(&RunPool, Activity)>;
 
 struct Entry {
-    rank: Rank,
     is_built_in: bool,
     callback: Callback,
 }
 
-fn position(list: &[Entry], rank: Rank) -> Option<usize> {
-    list.binary_search_by_key(&rank, |entry| entry.rank).ok()
-}
-
 #[derive(Default)]
 pub(super) struct Observers {
-    /// One for each bit that an activity may be, sorted by rank.
-    lists: [RefCell<Vec<Entry>>; u8::BITS as usize],
+    /// One for each bit that an activity may be.
+    lists: [RefCell<BTreeMap<Rank, Entry>>; u8::BITS as usize],
     next_id: Cell<u64>,
 }
 
 impl Observers {
-    fn list(&self, activity: Activity) -> &RefCell<Vec<Entry>> {
+    fn list(&self, activity: Activity) -> &RefCell<BTreeMap<Rank, Entry>> {
         &self.lists[(activity as u8).trailing_zeros() as usize]
     }
 
@@ -119,10 +75,8 @@ impl Observers {
 
     fn insert(&self, activities: &[Activity], rank: Rank, is_built_in: bool, callback: &Callback) {
         for &activity in activities {
-            let mut list = self.list(activity).borrow_mut();
-            if let Err(index) = list.binary_search_by_key(&rank, |entry| entry.rank) {
-                list.insert(index, Entry { rank, is_built_in, callback: Rc::clone(callback) });
-            }
+            let entry = Entry { is_built_in, callback: Rc::clone(callback) };
+            self.list(activity).borrow_mut().insert(rank, entry);
         }
     }
 
@@ -154,22 +108,18 @@ impl Observers {
     }
 
     fn take(&self, rank: Rank) -> Option<Entry> {
-        let mut taken = None;
-        for list in &self.lists {
-            let mut list = list.borrow_mut();
-            if let Some(index) = position(&list, rank) {
-                // The entries share one closure, so keeping any one of them keeps it.
-                taken = Some(list.remove(index));
-            }
-        }
-        taken
+        // The entries share one closure, so keeping any one of them keeps it.
+        self.lists
+            .iter()
+            .filter_map(|list| list.borrow_mut().remove(&rank))
+            .reduce(|first, _| first)
     }
 
     /// Leaves the built-in observers.
     pub(super) fn take_all(&self) -> Vec<impl Sized> {
         let mut taken = Vec::new();
         for list in &self.lists {
-            taken.extend(list.borrow_mut().extract_if(.., |entry| !entry.is_built_in));
+            taken.extend(list.borrow_mut().extract_if(.., |_, entry| !entry.is_built_in));
         }
         taken
     }
@@ -184,15 +134,15 @@ impl Observers {
     /// Observers added meanwhile wait for the next time.
     fn call_each(&self, activity: Activity, pool: &RunPool) {
         let first_new_id = self.next_id.get();
-        let mut last_called = None;
+        let mut start = Unbounded;
         loop {
             // A callback may have changed the list, so the place in it is found again.
             let list = self.list(activity).borrow();
-            let rest = &list[list.partition_point(|entry| Some(entry.rank) <= last_called)..];
-            let Some(entry) = rest.iter().find(|entry| entry.rank.id < first_new_id) else {
+            let mut rest = list.range((start, Unbounded));
+            let Some((&rank, entry)) = rest.find(|(rank, _)| rank.id < first_new_id) else {
                 return;
             };
-            last_called = Some(entry.rank);
+            start = Excluded(rank);
             let callback = Rc::clone(&entry.callback);
             drop(list);
             callback(pool, activity);

@@ -1,4 +1,6 @@
 //! A descriptor's place in the poller. This is all of the run loop's unsafe code.
+//!
+//! A forked child that has no poller yet only notes each change, for when it has one.
 
 use std::any::Any;
 use std::io;
@@ -9,11 +11,13 @@ use std::os::windows::io::BorrowedSocket as Descriptor;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use polling::{AsSource, Event, PollMode, Poller};
+use polling::{AsSource, Event, PollMode};
+
+use super::event_queue::EventQueue;
 
 /// Keeps an I/O object open for as long as the poller knows its descriptor.
 pub(super) struct Registration {
-    poller: Arc<Poller>,
+    queue: Arc<EventQueue>,
     descriptor: Descriptor<'static>,
     interest: Event,
     is_armed: bool,
@@ -22,7 +26,7 @@ pub(super) struct Registration {
 
 impl Registration {
     pub(super) fn new<T: AsSource + 'static>(
-        poller: Arc<Poller>,
+        queue: Arc<EventQueue>,
         io: Rc<T>,
         interest: Event,
     ) -> Self {
@@ -31,7 +35,7 @@ impl Registration {
         // that an object cannot name one descriptor to add and another to delete.
         let descriptor =
             unsafe { std::mem::transmute::<Descriptor<'_>, Descriptor<'static>>(T::source(&io)) };
-        Self { poller, descriptor, interest, is_armed: false, _owner: io }
+        Self { queue, descriptor, interest, is_armed: false, _owner: io }
     }
 
     pub(super) fn interest(&self) -> Event {
@@ -39,26 +43,38 @@ impl Registration {
     }
 
     pub(super) fn arm(&mut self) -> io::Result<()> {
-        if !self.is_armed {
+        if !self.is_armed
+            && let Some(poller) = self.queue.own()
+        {
             // SAFETY: `drop` deletes the descriptor from the poller before `_owner` can close it
             // (I12).
-            unsafe { self.poller.add_with_mode(&self.descriptor, self.interest, PollMode::Level) }
+            unsafe { poller.add_with_mode(&self.descriptor, self.interest, PollMode::Level) }
                 .map_err(cannot_watch)?;
-            self.is_armed = true;
         }
+        self.is_armed = true;
         Ok(())
     }
 
+    /// Tells a new poller what the last one knew.
+    pub(super) fn rearm(&mut self) -> io::Result<()> {
+        if std::mem::take(&mut self.is_armed) { self.arm() } else { Ok(()) }
+    }
+
     pub(super) fn disarm(&mut self) {
-        if std::mem::take(&mut self.is_armed) {
+        if std::mem::take(&mut self.is_armed)
+            && let Some(poller) = self.queue.own()
+        {
             // It fails only if the poller has forgotten the descriptor already.
-            let _ = self.poller.delete(self.descriptor);
+            let _ = poller.delete(self.descriptor);
         }
     }
 
     pub(super) fn change(&mut self, interest: Event) -> io::Result<()> {
-        if self.is_armed && interest != self.interest {
-            self.poller.modify_with_mode(self.descriptor, interest, PollMode::Level)?;
+        if self.is_armed
+            && interest != self.interest
+            && let Some(poller) = self.queue.own()
+        {
+            poller.modify_with_mode(self.descriptor, interest, PollMode::Level)?;
         }
         self.interest = interest;
         Ok(())

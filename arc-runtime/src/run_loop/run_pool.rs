@@ -1,8 +1,10 @@
-//! The two observers that give a run its pool.
+//! The pool of one run, and the places among the observers where it opens and drains.
+//!
+//! A drain that panics still leaves the next pool open.
 
 use std::cell::Cell;
 
-use super::observers::{Activity, Observers};
+use super::activity::Activity;
 use crate::platform::panics::Panics;
 use crate::pool::guard::Pool;
 
@@ -18,11 +20,11 @@ pub const POOL_DRAIN_ORDER: i64 = 2_147_483_647;
 pub(super) struct RunPool(Cell<Option<Pool>>);
 
 impl RunPool {
-    fn push(&self, _: Activity) {
+    pub(super) fn push(&self, _: Activity) {
         self.0.set(Some(Pool::push()));
     }
 
-    fn drain(&self, activity: Activity) {
+    pub(super) fn drain(&self, activity: Activity) {
         let mut panics = Panics::default();
         panics.catch(|| self.0.set(None));
         if activity == Activity::BeforeWaiting {
@@ -30,10 +32,4 @@ impl RunPool {
         }
         panics.resume();
     }
-}
-
-pub(super) fn install(observers: &Observers) {
-    use Activity::{BeforeWaiting, Entry, Exit};
-    observers.add_built_in(&[Entry], POOL_PUSH_ORDER, RunPool::push);
-    observers.add_built_in(&[BeforeWaiting, Exit], POOL_DRAIN_ORDER, RunPool::drain);
 }

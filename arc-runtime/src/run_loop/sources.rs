@@ -13,7 +13,8 @@ use std::time::Instant;
 use polling::{AsSource, Event, Events, Poller};
 use rustc_hash::FxHashMap;
 
-use super::BATCH;
+use super::event_queue::EventQueue;
+use super::limits::{BATCH, smaller_capacity};
 use super::registration::Registration;
 use crate::platform::panics::Panics;
 
@@ -130,7 +131,7 @@ struct Entry {
 }
 
 pub(super) struct Sources {
-    poller: Arc<Poller>,
+    queue: Arc<EventQueue>,
     /// Keys are never reused, so an event cannot reach a later source.
     entries: RefCell<FxHashMap<usize, Entry>>,
     next_key: Cell<usize>,
@@ -142,16 +143,33 @@ pub(super) struct Sources {
 }
 
 impl Sources {
-    pub(super) fn new(poller: Arc<Poller>) -> Self {
+    pub(super) fn new(queue: Arc<EventQueue>) -> Self {
         let capacity = const { NonZeroUsize::new(BATCH).unwrap() };
         Self {
-            poller,
+            queue,
             entries: RefCell::default(),
             next_key: Cell::new(0),
             waiting: Cell::new(0),
             events: RefCell::new(Events::with_capacity(capacity)),
             ready: RefCell::default(),
         }
+    }
+
+    /// Is this a forked child's copy, which the child has not waited on or added to?
+    pub(super) fn is_inherited(&self) -> bool {
+        self.queue.own().is_none()
+    }
+
+    /// This process's poller. A forked child makes one here, and watches its sources with it.
+    fn poller(&self) -> io::Result<&Poller> {
+        if let Some(poller) = self.queue.own() {
+            return Ok(poller);
+        }
+        self.queue.replace()?;
+        let mut entries = self.entries.borrow_mut();
+        // One descriptor that the child has closed must not cost it the others.
+        let errors = entries.values_mut().filter_map(|entry| entry.registration.rearm().err());
+        errors.last().map_or_else(|| self.poller(), Err)
     }
 
     pub(super) fn has_waiting(&self) -> bool {
@@ -164,10 +182,11 @@ impl Sources {
         interest: Interest,
         mut callback: impl FnMut(&T, Ready, &Source) + 'static,
     ) -> io::Result<Source> {
+        self.poller()?;
         let key = self.next_key.replace(self.next_key.get() + 1);
         let io = Rc::new(io);
         let mut registration =
-            Registration::new(Arc::clone(&self.poller), Rc::clone(&io), interest.event(key));
+            Registration::new(Arc::clone(&self.queue), Rc::clone(&io), interest.event(key));
         registration.arm()?;
         let source = Source { sources: Rc::downgrade(self), key };
         let itself = source.clone();
@@ -178,7 +197,11 @@ impl Sources {
     }
 
     fn take(&self, key: usize) -> Option<Entry> {
-        let entry = self.entries.borrow_mut().remove(&key)?;
+        let mut entries = self.entries.borrow_mut();
+        let entry = entries.remove(&key)?;
+        if let Some(capacity) = smaller_capacity(entries.len(), entries.capacity()) {
+            entries.shrink_to(capacity);
+        }
         self.waiting.update(|count| count - usize::from(entry.callback.is_some()));
         Some(entry)
     }
@@ -188,17 +211,22 @@ impl Sources {
         self.entries.take().into_values()
     }
 
+    /// Gives the poller to [`wait`](Self::wait) on. Other threads can wake it from now on.
+    pub(super) fn prepare_to_wait(&self) -> &Poller {
+        self.poller().unwrap_or_else(|error| cannot_wait(&error))
+    }
+
     /// Sleeps until a source is ready, the poller is woken, or `deadline` comes.
-    pub(super) fn wait(&self, deadline: Option<Instant>) {
+    pub(super) fn wait(&self, poller: &Poller, deadline: Option<Instant>) {
         let (mut events, mut ready) = (self.events.borrow_mut(), self.ready.borrow_mut());
         events.clear();
         ready.clear();
         let result = match deadline {
-            Some(deadline) => self.poller.wait_deadline(&mut events, deadline),
-            None => self.poller.wait(&mut events, None),
+            Some(deadline) => poller.wait_deadline(&mut events, deadline),
+            None => poller.wait(&mut events, None),
         };
         if let Err(error) = result {
-            panic!("the run loop cannot wait for events: {error}");
+            cannot_wait(&error);
         }
         ready.extend(events.iter());
     }
@@ -246,4 +274,9 @@ impl Sources {
             panic!("a source was removed after a nested run: {error}");
         }
     }
+}
+
+#[cold]
+fn cannot_wait(error: &io::Error) -> ! {
+    panic!("the run loop cannot wait for events: {error}")
 }

@@ -1,15 +1,17 @@
 //! What a loop owns, from its making to its end.
+//!
+//! At the end every closure is dropped, each in a pool of its own, and none is run.
 
 use std::cell::Cell;
 use std::io;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use polling::Poller;
-
+use super::activity::Activity::{BeforeWaiting, Entry, Exit};
+use super::event_queue::EventQueue;
 use super::jobs::Jobs;
 use super::observers::Observers;
-use super::run_pool;
+use super::run_pool::{POOL_DRAIN_ORDER, POOL_PUSH_ORDER, RunPool};
 use super::sources::Sources;
 use super::timers::Timers;
 use crate::platform::panics::Panics;
@@ -27,13 +29,14 @@ pub(super) struct State {
 
 impl State {
     pub(super) fn new() -> io::Result<Self> {
-        let poller = Arc::new(Poller::new()?);
-        let observers = Rc::default();
-        run_pool::install(&observers);
+        let queue = Arc::new(EventQueue::new()?);
+        let observers = Rc::new(Observers::default());
+        observers.add_built_in(&[Entry], POOL_PUSH_ORDER, RunPool::push);
+        observers.add_built_in(&[BeforeWaiting, Exit], POOL_DRAIN_ORDER, RunPool::drain);
         Ok(Self {
-            jobs: Jobs::new(&poller),
+            jobs: Jobs::new(&queue),
             timers: Rc::new(Timers::new()),
-            sources: Rc::new(Sources::new(poller)),
+            sources: Rc::new(Sources::new(queue)),
             observers,
             is_stopped: Cell::new(false),
         })

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashMap;
 
-use super::BATCH;
+use super::limits::{BATCH, smaller_capacity};
 use crate::platform::panics::Panics;
 
 /// Some systems refuse a timeout of years.
@@ -106,6 +106,11 @@ impl Schedule {
         }
         while self.first().is_some_and(|first| !self.callbacks.contains_key(&first.id)) {
             self.appointments.pop();
+        }
+        let Self { callbacks, appointments, .. } = self;
+        if let Some(capacity) = smaller_capacity(appointments.len(), appointments.capacity()) {
+            appointments.shrink_to(capacity);
+            callbacks.shrink_to(capacity);
         }
     }
 

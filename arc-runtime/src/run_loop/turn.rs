@@ -1,8 +1,10 @@
-//! A run, and each turn of it.
+//! A run, and each turn of it: the order of the steps, and when the run ends.
+//!
+//! Observers see `Exit`, and the pool drains, even after a callback has panicked.
 
 use std::time::Duration;
 
-use super::observers::Activity;
+use super::activity::Activity;
 use super::run_pool::RunPool;
 use super::state::State;
 use crate::platform::panics::Panics;
@@ -88,14 +90,17 @@ impl State {
         let is_due = deadline.is_some_and(|deadline| self.timers.has_seen(deadline));
         let may_sleep = || self.has_work() && !self.jobs.has_queued();
         if !is_due && !self.is_stopped.get() && may_sleep() {
+            let poller = self.sources.prepare_to_wait();
             let _asleep = self.jobs.mailbox.announce_sleep();
             // Another thread may have acted just before the announcement, and woken nobody.
             if may_sleep() {
-                return self.sources.wait(deadline.map(|deadline| self.timers.wake_time(deadline)));
+                let wake_time = deadline.map(|deadline| self.timers.wake_time(deadline));
+                return self.sources.wait(poller, wake_time);
             }
         }
         if self.sources.has_waiting() {
-            self.sources.wait(Some(self.timers.wake_time(Duration::ZERO)));
+            self.sources
+                .wait(self.sources.prepare_to_wait(), Some(self.timers.wake_time(Duration::ZERO)));
         }
     }
 

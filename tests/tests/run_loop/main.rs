@@ -3,6 +3,8 @@
 #[global_allocator]
 static ALLOCATOR: CountingAllocator = CountingAllocator;
 
+#[cfg(target_os = "linux")]
+mod fork;
 mod handles;
 mod memory;
 mod nesting;

@@ -117,3 +117,27 @@ fn a_turn_allocates_nothing() {
     })
     .assert_success();
 }
+
+#[test]
+fn the_room_that_a_burst_took_comes_back() {
+    in_child_process(&[], || {
+        let run_loop = RunLoop::current();
+        let burst = || {
+            let handle = run_loop.handle();
+            let add_one_of_each = |_| {
+                handle.post(|| {}).unwrap();
+                run_loop.after(NOW, || {});
+                (run_loop.after(NEVER, || {}), run_loop.observe(&Activity::ALL, 0, |_, _| {}))
+            };
+            for (timer, observer) in (0..scaled(30_000)).map(add_one_of_each).collect::<Vec<_>>() {
+                timer.cancel();
+                observer.remove();
+            }
+            drop(handle);
+            assert_eq!(run_loop.run(), Outcome::Finished);
+        };
+        let kept = CountingAllocator::growth(burst);
+        assert!(kept < 200_000, "{kept} bytes are kept");
+    })
+    .assert_success();
+}
