@@ -2,6 +2,10 @@
 export ARC_BENCH_SCALE=0.01
 benchmark() { cargo run --quiet -p arc-benchmarks --features objc-abi --bin "$1" -- "${@:2}"; }
 
+# This one fails unless each program and its twin give the same checksum.
+benchmark programs debug
 benchmark ratios
+benchmark barriers
+benchmark memory
 benchmark scaling
 benchmark build-times
