@@ -38,21 +38,22 @@ global! {
 pub(crate) fn claims(site: &'static Location<'static>) -> bool {
     // A cast and a constant, because a debug build would call `addr` and `align_of`.
     let address = &raw const *site as usize;
-    let index = address / const { align_of::<Location>() } % CACHE_SLOTS;
-    match CACHE[index].load(Relaxed) ^ address {
+    let slot = &CACHE[address / const { align_of::<Location>() } % CACHE_SLOTS];
+    match slot.load(Relaxed) ^ address {
         CLAIMS => true,
         0 => false,
-        _ => look_up(site, index),
+        _ => look_up(site, slot),
     }
 }
 
 #[cold]
-fn look_up(site: &'static Location<'static>, index: usize) -> bool {
+fn look_up(site: &'static Location<'static>, slot: &AtomicUsize) -> bool {
+    let index = CACHE.element_offset(slot).expect("the slot is one of the cache's");
     survive_forks();
     let mut known = KNOWN.lock();
     let claims = known.bodies.cover(site.file(), (site.line(), site.column()));
     known.cached_parts |= 1 << (index / SLOTS_PER_PART);
-    CACHE[index].store(std::ptr::from_ref(site).addr() | usize::from(claims), Relaxed);
+    slot.store(std::ptr::from_ref(site).addr() | usize::from(claims), Relaxed);
     claims
 }
 

@@ -15,38 +15,24 @@ macro_rules! __submit_body {
     };
 }
 
-/// ELF has a list of constructors and a list of destructors.
-#[cfg(not(any(windows, target_vendor = "apple", target_family = "wasm")))]
+/// ELF has a list of constructors and a list of destructors. WebAssembly has only the first.
+#[cfg(not(any(windows, target_vendor = "apple")))]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __on_load_and_unload {
     ($registration:ident) => {
         // Side by side, so that starting a program reads few pages of its code.
-        #[unsafe(link_section = ".text.startup")]
+        #[cfg_attr(not(target_family = "wasm"), unsafe(link_section = ".text.startup"))]
         extern "C" fn run() {
             $registration.load_or_unload();
         }
         #[used]
         #[unsafe(link_section = ".init_array")]
         static ON_LOAD: extern "C" fn() = run;
+        #[cfg(not(target_family = "wasm"))]
         #[used]
         #[unsafe(link_section = ".fini_array")]
         static ON_UNLOAD: extern "C" fn() = run;
-    };
-}
-
-/// WebAssembly never unloads.
-#[cfg(target_family = "wasm")]
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __on_load_and_unload {
-    ($registration:ident) => {
-        extern "C" fn run() {
-            $registration.load_or_unload();
-        }
-        #[used]
-        #[unsafe(link_section = ".init_array")]
-        static ON_LOAD: extern "C" fn() = run;
     };
 }
 
