@@ -1,16 +1,19 @@
 //! Typed keys for associated objects.
+//!
+//! A key stores and loads one type only, which is what lets the side table keep its values untyped.
 
 use std::fmt;
 use std::marker::PhantomData;
 use std::ptr::NonNull;
 use std::sync::atomic::AtomicU8;
 
+use super::mortal::assert_mortal;
 use crate::handles::object::{Object, ObjectExt, raw};
 use crate::handles::strong::Strong;
 use crate::object::side_table::associations::{self, Association, Reference, TypedPointer};
 use crate::values::copying::Copying;
 
-/// The key under which any object can carry a `V`. It must be a `static`: its address is its
+/// The key under which an object can carry a `V`. It must be a `static`: its address is its
 /// identity. The owner's values are released after its fields.
 ///
 /// ```
@@ -26,6 +29,17 @@ use crate::values::copying::Copying;
 /// assert_eq!(button.associated(&TOOLTIP).unwrap().to_string(), "Saves the document");
 /// button.set_associated(&TOOLTIP, None);
 /// assert!(button.associated(&TOOLTIP).is_none());
+/// ```
+///
+/// A [`Text`](crate::Text) or a [`Number`](crate::Number) cannot be the owner, since a short one
+/// never dies.
+///
+/// ```compile_fail,E0277
+/// use arc_runtime::prelude::*;
+///
+/// static UNIT: AssociationKey<Text> = AssociationKey::strong();
+///
+/// Number::new(5).set_associated(&UNIT, Text::new("metres"));
 /// ```
 #[doc(alias("objc_setAssociatedObject", "objc_getAssociatedObject"))]
 pub struct AssociationKey<V: ?Sized + Object> {
@@ -76,6 +90,7 @@ impl<V: ?Sized + Object> AssociationKey<V> {
     #[inline]
     #[track_caller]
     pub(crate) fn set(&'static self, owner: &(impl ?Sized + Object), value: Option<Strong<V>>) {
+        assert_mortal(owner, "own associations");
         let value = match self.policy {
             Policy::Copied(copy) => value.as_deref().map(copy),
             _ => value,

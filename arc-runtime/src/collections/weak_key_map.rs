@@ -1,24 +1,21 @@
 //! A map that holds its keys weakly.
+//!
+//! Only the key's own value is handed back or dropped by a call that names a key.
 
 use std::fmt;
 
-use rustc_hash::FxHashMap;
-
-use crate::handles::object::{Object, ObjectExt, raw};
+use super::identity::Identity;
+use super::leftovers::Leftovers;
+use super::mortal::{Mortal, assert_mortal};
+use super::table::{Entry, Table};
+use crate::handles::object::{Object, ObjectExt};
 use crate::handles::strong::Strong;
-use crate::handles::weak::Weak;
-use crate::object::weak::word::RawWeak;
-
-/// When to sweep out dead entries: each time the map has doubled, so insertion stays constant time
-/// on average and dead entries never outnumber the most that were alive at the last sweep.
-pub(crate) fn next_sweep(live_entries: usize) -> usize {
-    (2 * live_entries).max(8)
-}
 
 /// A map from objects, by identity and without owning them, to values. It keeps insertion order.
 ///
-/// A dead key's entry is invisible at once. Its value is dropped by [`purge`](Self::purge), which
-/// insertion calls often enough that dead entries do not pile up.
+/// A dead key's entry is invisible at once, except to the key's own `dealloc` hook. Dead entries do
+/// not pile up: insertion sets their values aside, and they are dropped when a key that was inserted
+/// since then dies. [`purge`](Self::purge) drops them now.
 ///
 /// ```
 /// use arc_runtime::prelude::*;
@@ -34,117 +31,109 @@ pub(crate) fn next_sweep(live_entries: usize) -> usize {
 /// ```
 #[doc(alias = "NSMapTable")]
 pub struct WeakKeyMap<K: ?Sized + Object, V> {
-    /// `None` where an entry was removed.
-    entries: Vec<Option<(Weak<K>, V)>>,
-    /// By weak word, which unlike an address is not reused while the entry holds it.
-    positions: FxHashMap<usize, usize>,
-    sweep_at: usize,
+    pub(crate) table: Table<K, V>,
+    pub(crate) leftovers: Leftovers<V>,
 }
 
 impl<K: ?Sized + Object, V> WeakKeyMap<K, V> {
     /// An empty map.
     #[must_use]
-    pub const fn new() -> Self {
-        Self {
-            entries: Vec::new(),
-            positions: FxHashMap::with_hasher(rustc_hash::FxBuildHasher),
-            sweep_at: 0,
-        }
+    pub const fn new<Why>() -> Self
+    where
+        K: Mortal<Why>,
+    {
+        Self { table: Table::new(), leftovers: Leftovers::new() }
     }
 
     /// Returns the key's old value. A key that has started to die is not stored.
+    ///
+    /// # Panics
+    /// If the key is a `Text` or a `Number`, since a short one never dies.
     #[inline]
-    pub fn insert(&mut self, key: &K, value: V) -> Option<V> {
-        if self.entries.len() >= self.sweep_at {
-            self.purge();
+    #[track_caller]
+    pub fn insert<Why>(&mut self, key: &K, value: V) -> Option<V>
+    where
+        K: Mortal<Why>,
+        V: 'static,
+    {
+        assert_mortal(key, "be held by a weak collection");
+        let object = key.to_weak();
+        let identity = Identity::of(key).filter(|_| !object.is_nil())?;
+        if let Some(position) = self.position_of(identity) {
+            return Some(std::mem::replace(self.table.payload_mut(position)?, value));
         }
-        let key = key.to_weak();
-        let position = *self.positions.entry(key.raw()?.0.get()).or_insert(self.entries.len());
-        if position == self.entries.len() {
-            self.entries.push(None);
-        }
-        self.entries[position].replace((key, value)).map(|(_, old)| old)
+        identity.keep_for_dealloc(key);
+        self.table.push(Entry { object, payload: value, digest: identity.digest() });
+        self.leftovers.tidy(&mut self.table, key);
+        None
+    }
+
+    #[inline]
+    fn position_of(&self, identity: Identity) -> Option<usize> {
+        self.table.find(identity.digest(), |entry| identity.has_word_of(entry))
+    }
+
+    #[inline]
+    fn position(&self, key: &K) -> Option<usize> {
+        self.position_of(Identity::of(key)?)
     }
 
     /// The key's value.
     #[inline]
     pub fn get(&self, key: &K) -> Option<&V> {
-        self.entries[*self.positions.get(&word_of(key)?)?].as_ref().map(|(_, value)| value)
+        self.table.get(self.position(key)?).map(|entry| &entry.payload)
     }
 
     /// The key's value, to change.
     #[inline]
     pub fn get_mut(&mut self, key: &K) -> Option<&mut V> {
-        self.entries[*self.positions.get(&word_of(key)?)?].as_mut().map(|(_, value)| value)
+        self.table.payload_mut(self.position(key)?)
     }
 
     /// Has the key a value?
     #[inline]
     pub fn contains_key(&self, key: &K) -> bool {
-        word_of(key).is_some_and(|word| self.positions.contains_key(&word))
+        self.position(key).is_some()
     }
 
     /// Takes the key's value out.
     #[inline]
     pub fn remove(&mut self, key: &K) -> Option<V> {
-        self.entries[self.positions.remove(&word_of(key)?)?].take().map(|(_, value)| value)
+        self.table.take(self.position(key)?).map(|entry| entry.payload)
     }
 
     /// The live entries, oldest first.
     pub fn iter(&self) -> impl Iterator<Item = (Strong<K>, &V)> {
-        self.entries.iter().flatten().filter_map(|(key, value)| Some((key.load()?, value)))
+        self.table.live().filter_map(|entry| Some((entry.object.load()?, &entry.payload)))
     }
 
-    /// Counts the live entries, in linear time.
+    /// Counts the live entries, one by one.
     #[must_use]
     pub fn len(&self) -> usize {
-        self.entries.iter().flatten().filter(|(key, _)| !key.is_nil()).count()
-    }
-
-    /// At least [`Self::len`], in constant time.
-    pub(crate) fn most_entries(&self) -> usize {
-        self.positions.len()
+        self.table.live().count()
     }
 
     /// Is no key alive?
     #[must_use]
     pub fn is_empty(&self) -> bool {
-        self.entries.iter().flatten().all(|(key, _)| key.is_nil())
+        self.table.live().next().is_none()
     }
 
-    /// Removes every entry.
+    /// Drops every value. To drop them outside a lock, use [`std::mem::take`] instead.
     pub fn clear(&mut self) {
-        *self = Self::new();
+        *self = Self::default();
     }
 
-    /// Every entry that still takes room, dead or alive.
-    #[cfg(feature = "diagnostics")]
-    pub(crate) fn stored(&self) -> impl Iterator<Item = &(Weak<K>, V)> {
-        self.entries.iter().flatten()
-    }
-
-    /// Drops the entries of dead keys now.
+    /// Drops the values of dead keys now.
     pub fn purge(&mut self) {
-        let is_dead =
-            |entry: &mut Option<(Weak<K>, V)>| entry.as_ref().is_none_or(|(key, _)| key.is_nil());
-        // Dropped last, so that a value that panics finds the map whole.
-        let dead: Vec<_> = self.entries.extract_if(.., is_dead).collect();
-        self.sweep_at = next_sweep(self.entries.len());
-        if !dead.is_empty() {
-            self.entries.shrink_to(self.sweep_at);
-            self.positions.clear();
-            self.positions.shrink_to(self.sweep_at);
-            let words =
-                self.entries.iter().flatten().filter_map(|(key, _)| Some(key.raw()?.0.get()));
-            self.positions.extend(words.zip(0..));
-        }
+        drop(self.take_dead());
     }
-}
 
-#[inline]
-fn word_of<K: ?Sized + Object>(key: &K) -> Option<usize> {
-    // SAFETY: the key is borrowed, so alive (I2) and on its thread (I3).
-    unsafe { RawWeak::existing(raw(key)) }.map(|weak| weak.0.get())
+    /// Takes out the values of dead keys, so that they can be dropped outside a lock.
+    #[must_use = "to drop them at once, call `purge`"]
+    pub fn take_dead(&mut self) -> Vec<V> {
+        self.leftovers.take_all(&mut self.table)
+    }
 }
 
 impl<K: ?Sized + Object, V> Default for WeakKeyMap<K, V> {
@@ -155,11 +144,7 @@ impl<K: ?Sized + Object, V> Default for WeakKeyMap<K, V> {
 
 impl<K: ?Sized + Object, V: Clone> Clone for WeakKeyMap<K, V> {
     fn clone(&self) -> Self {
-        Self {
-            entries: self.entries.clone(),
-            positions: self.positions.clone(),
-            sweep_at: self.sweep_at,
-        }
+        Self { table: self.table.clone(), leftovers: Leftovers::new() }
     }
 }
 

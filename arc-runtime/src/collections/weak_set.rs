@@ -1,10 +1,14 @@
-//! A set that holds its members weakly.
+//! A set that holds its members weakly: a weak-key map with no values, and the same rules.
 
 use std::fmt;
 
+use super::mortal::Mortal;
 use super::weak_key_map::WeakKeyMap;
 use crate::handles::object::{Object, ObjectExt};
 use crate::handles::strong::Strong;
+
+/// The most room that a copy reserves on a guess, since nearly all entries may be dead.
+const MOST_RESERVED: usize = 128;
 
 /// A set of objects, by identity and without owning them: an observer list. It keeps insertion
 /// order. Dead members are invisible at once, and do not pile up.
@@ -28,13 +32,23 @@ pub struct WeakSet<T: ?Sized + Object>(WeakKeyMap<T, ()>);
 impl<T: ?Sized + Object> WeakSet<T> {
     /// An empty set.
     #[must_use]
-    pub const fn new() -> Self {
+    pub const fn new<Why>() -> Self
+    where
+        T: Mortal<Why>,
+    {
         Self(WeakKeyMap::new())
     }
 
     /// Returns `false` if it was a member already. An object that has started to die is not stored.
+    ///
+    /// # Panics
+    /// If the object is a `Text` or a `Number`, since a short one never dies.
     #[inline]
-    pub fn insert(&mut self, object: &T) -> bool {
+    #[track_caller]
+    pub fn insert<Why>(&mut self, object: &T) -> bool
+    where
+        T: Mortal<Why>,
+    {
         self.0.insert(object, ()).is_none()
     }
 
@@ -58,12 +72,12 @@ impl<T: ?Sized + Object> WeakSet<T> {
     /// A copy of the live members. Notify from this, so that an observer may change the set.
     #[must_use]
     pub fn to_vec(&self) -> Vec<Strong<T>> {
-        let mut members = Vec::with_capacity(self.0.most_entries());
+        let mut members = Vec::with_capacity(self.0.table.stored_count().min(MOST_RESERVED));
         members.extend(self.iter());
         members
     }
 
-    /// Counts the live members, in linear time.
+    /// Counts the live members, one by one.
     #[must_use]
     pub fn len(&self) -> usize {
         self.0.len()

@@ -1,19 +1,22 @@
 //! A map that holds its values weakly.
+//!
+//! A call that names a key drops no key but an equal one.
 
 use std::borrow::Borrow;
-use std::collections::HashMap;
 use std::fmt;
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash, RandomState};
 
-use super::weak_key_map::next_sweep;
+use super::leftovers::Leftovers;
+use super::mortal::{Mortal, assert_mortal};
+use super::table::{Entry, Table};
 use crate::handles::object::{Object, ObjectExt};
 use crate::handles::strong::Strong;
-use crate::handles::weak::Weak;
 
 /// A hash map that does not own its values: a cache of objects that something else keeps alive.
 ///
-/// A dead value's entry is invisible at once. Its key is dropped by [`purge`](Self::purge), which
-/// insertion calls often enough that dead entries do not pile up.
+/// A dead value's entry is invisible at once. Dead entries do not pile up: insertion sets their keys
+/// aside, and they are dropped when a value that was inserted since then dies.
+/// [`purge`](Self::purge) drops them now.
 ///
 /// ```
 /// use arc_runtime::prelude::*;
@@ -27,56 +30,97 @@ use crate::handles::weak::Weak;
 /// drop(image);
 /// assert!(cache.get("logo").is_none());
 /// ```
+///
+/// No weak collection holds a [`Text`](crate::Text) or a [`Number`](crate::Number), since a short
+/// one never dies.
+///
+/// ```compile_fail,E0283
+/// use arc_runtime::prelude::*;
+///
+/// let names = WeakValueMap::<u32, Text>::new();
+/// ```
 #[doc(alias = "NSMapTable")]
 pub struct WeakValueMap<K, V: ?Sized + Object> {
-    entries: HashMap<K, Weak<V>>,
-    sweep_at: usize,
+    pub(crate) table: Table<V, K>,
+    pub(crate) leftovers: Leftovers<K>,
+    hasher: RandomState,
 }
 
 impl<K, V: ?Sized + Object> WeakValueMap<K, V> {
     /// An empty map.
     #[must_use]
-    pub fn new() -> Self {
-        Self { entries: HashMap::new(), sweep_at: 0 }
+    pub fn new<Why>() -> Self
+    where
+        V: Mortal<Why>,
+    {
+        Self { table: Table::new(), leftovers: Leftovers::new(), hasher: RandomState::new() }
     }
 
     /// The live entries, in no set order.
     pub fn iter(&self) -> impl Iterator<Item = (&K, Strong<V>)> {
-        self.entries.iter().filter_map(|(key, value)| Some((key, value.load()?)))
+        self.table.live().filter_map(|entry| Some((&entry.payload, entry.object.load()?)))
     }
 
-    /// Counts the live entries, in linear time.
+    /// Counts the live entries, one by one.
     #[must_use]
     pub fn len(&self) -> usize {
-        self.entries.values().filter(|value| !value.is_nil()).count()
-    }
-
-    /// Every entry that still takes room, dead or alive.
-    #[cfg(feature = "diagnostics")]
-    pub(crate) fn stored(&self) -> &HashMap<K, Weak<V>> {
-        &self.entries
+        self.table.live().count()
     }
 
     /// Is no value alive?
     #[must_use]
     pub fn is_empty(&self) -> bool {
-        self.entries.values().all(Weak::is_nil)
+        self.table.live().next().is_none()
     }
 
-    /// Removes every entry.
+    /// Drops every key. To drop them outside a lock, use [`std::mem::take`] instead.
     pub fn clear(&mut self) {
-        *self = Self::new();
+        *self = Self::default();
+    }
+
+    /// Drops the keys of dead values now.
+    pub fn purge(&mut self) {
+        drop(self.take_dead());
+    }
+
+    /// Takes out the keys of dead values, so that they can be dropped outside a lock.
+    #[must_use = "to drop them at once, call `purge`"]
+    pub fn take_dead(&mut self) -> Vec<K> {
+        self.leftovers.take_all(&mut self.table)
     }
 }
 
 impl<K: Eq + Hash, V: ?Sized + Object> WeakValueMap<K, V> {
     /// Returns the key's old value, if that is still alive.
+    ///
+    /// # Panics
+    /// If the value is a `Text` or a `Number`, since a short one never dies.
     #[inline]
-    pub fn insert(&mut self, key: K, value: &V) -> Option<Strong<V>> {
-        if self.entries.len() >= self.sweep_at {
-            self.purge();
-        }
-        self.entries.insert(key, value.to_weak())?.load()
+    #[track_caller]
+    pub fn insert<Why>(&mut self, key: K, value: &V) -> Option<Strong<V>>
+    where
+        K: 'static,
+        V: Mortal<Why>,
+    {
+        assert_mortal(value, "be held by a weak collection");
+        let digest = self.hasher.hash_one(&key);
+        // A place that has been seen dead is never used again, so the entry moves to the end.
+        let position = self.table.find(digest, |entry| entry.payload == key);
+        let (key, old) = match position.and_then(|position| self.table.take(position)) {
+            Some(old) => (old.payload, old.object.load()),
+            None => (key, None),
+        };
+        self.table.push(Entry { object: value.to_weak(), payload: key, digest });
+        self.leftovers.tidy(&mut self.table, value);
+        old
+    }
+
+    #[inline]
+    fn position<Q: ?Sized + Eq + Hash>(&self, key: &Q) -> Option<usize>
+    where
+        K: Borrow<Q>,
+    {
+        self.table.find(self.hasher.hash_one(key), |entry| entry.payload.borrow() == key)
     }
 
     /// The key's value, if it is still alive.
@@ -85,7 +129,7 @@ impl<K: Eq + Hash, V: ?Sized + Object> WeakValueMap<K, V> {
     where
         K: Borrow<Q>,
     {
-        self.entries.get(key)?.load()
+        self.table.get(self.position(key)?)?.object.load()
     }
 
     /// Has the key a live value?
@@ -94,7 +138,8 @@ impl<K: Eq + Hash, V: ?Sized + Object> WeakValueMap<K, V> {
     where
         K: Borrow<Q>,
     {
-        self.entries.get(key).is_some_and(|value| !value.is_nil())
+        let entry = self.position(key).and_then(|position| self.table.get(position));
+        entry.is_some_and(|entry| !entry.object.is_nil())
     }
 
     /// Removes the key, and returns its value if that is still alive.
@@ -103,14 +148,7 @@ impl<K: Eq + Hash, V: ?Sized + Object> WeakValueMap<K, V> {
     where
         K: Borrow<Q>,
     {
-        self.entries.remove(key)?.load()
-    }
-
-    /// Drops the entries of dead values now.
-    pub fn purge(&mut self) {
-        self.entries.retain(|_, value| !value.is_nil());
-        self.sweep_at = next_sweep(self.entries.len());
-        self.entries.shrink_to(self.sweep_at);
+        self.table.take(self.position(key)?)?.object.load()
     }
 }
 
@@ -122,7 +160,7 @@ impl<K, V: ?Sized + Object> Default for WeakValueMap<K, V> {
 
 impl<K: Clone, V: ?Sized + Object> Clone for WeakValueMap<K, V> {
     fn clone(&self) -> Self {
-        Self { entries: self.entries.clone(), sweep_at: self.sweep_at }
+        Self { table: self.table.clone(), leftovers: Leftovers::new(), hasher: self.hasher.clone() }
     }
 }
 

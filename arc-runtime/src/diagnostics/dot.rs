@@ -1,4 +1,4 @@
-//! Text for Graphviz.
+//! Text for Graphviz. Whatever comes from the program goes through `label`, and stays text.
 
 /// A quoted label of several lines, in which no character of theirs has a meaning.
 pub(super) fn label<Line: AsRef<str>>(

@@ -1,4 +1,6 @@
 //! Takes the runtime's events to the leak checker, the recorder and `tracing`.
+//!
+//! A subscriber never runs under a runtime lock, and its own counting makes no events.
 
 use std::cell::{Cell, RefCell};
 use std::mem::ManuallyDrop;
@@ -7,6 +9,7 @@ use std::panic::Location;
 use tracing::level_filters::LevelFilter;
 
 use super::leaks::registry;
+use super::muting::{is_muted, muted};
 use super::trace;
 use crate::object::events::{Event, Observation};
 use crate::object::raw::{Kind, RawObject};
@@ -17,13 +20,11 @@ thread_local! {
     static IS_DEFERRING: Cell<bool> = const { Cell::new(false) };
     static DEFERRED: ManuallyDrop<RefCell<Vec<Observation>>> =
         const { ManuallyDrop::new(RefCell::new(Vec::new())) };
-    /// Set while a subscriber or an inspection runs, whose own counting is not the program's.
-    static IS_MUTED: Cell<bool> = const { Cell::new(false) };
     static IS_EXITING: Cell<bool> = const { Cell::new(false) };
 }
 
 fn is_watched() -> bool {
-    (trace::is_recording() || LevelFilter::current() == LevelFilter::TRACE) && !IS_MUTED.get()
+    (trace::is_recording() || LevelFilter::current() == LevelFilter::TRACE) && !is_muted()
 }
 
 /// # Safety
@@ -34,7 +35,7 @@ pub(crate) unsafe fn object(event: Event, object: RawObject) {
     let Kind::Heap(class) = (unsafe { object.kind() }) else { return };
     match event {
         // SAFETY: it has just been made, on this thread (I2, I3).
-        Event::Allocate => unsafe { registry::add(object, Location::caller()) },
+        Event::Allocate => unsafe { registry::add(object, Some(Location::caller())) },
         Event::Free => registry::remove(object),
         _ => {}
     }
@@ -73,18 +74,6 @@ pub(crate) fn deferred<R>(work: impl FnOnce() -> R) -> R {
         DEFERRED.with(|deferred| deferred.take()).into_iter().for_each(send);
     }
     result
-}
-
-/// Runs `work` with no events.
-pub(super) fn muted<R>(work: impl FnOnce() -> R) -> R {
-    struct Restore(bool);
-    impl Drop for Restore {
-        fn drop(&mut self) {
-            IS_MUTED.set(self.0);
-        }
-    }
-    let _restore = Restore(IS_MUTED.replace(true));
-    work()
 }
 
 fn send(observation: Observation) {

@@ -1,4 +1,4 @@
-//! A picture of a thread's pool pages.
+//! A picture of a thread's pool pages, of bounded size.
 
 use super::dot;
 use crate::pool::snapshot::{PageSnapshot, Pending, Pools};

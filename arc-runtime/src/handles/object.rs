@@ -176,7 +176,7 @@ pub trait ObjectExt: Object {
     /// Attaches a value to this object under a key, or removes it with `None`.
     ///
     /// # Panics
-    /// If this object is thread-safe and the value is confined.
+    /// If this object is thread-safe and the value is confined, or if it is a `Text` or a `Number`.
     #[inline]
     #[track_caller]
     fn set_associated<V: ?Sized + Object, M>(

@@ -18,6 +18,7 @@ pub struct Descriptor {
     pub(crate) type_id: TypeId,
     pub(crate) superclass: Option<&'static Descriptor>,
     pub(crate) is_thread_safe: bool,
+    pub(crate) has_hook: bool,
     #[allow(dead_code, reason = "only the C interface copies an object without knowing its type")]
     pub(crate) is_own_copy: bool,
     /// Called by the last release.
@@ -61,6 +62,7 @@ pub(crate) unsafe trait Instance: Sized + 'static {
         type_id: TypeId::of::<Self::Public>(),
         superclass: Self::SUPERCLASS,
         is_thread_safe: Self::IS_THREAD_SAFE,
+        has_hook: Self::HAS_HOOK,
         is_own_copy: Self::IS_OWN_COPY,
         deallocate: teardown::deallocate::<Self>,
         destroy: teardown::destroy::<Self>,

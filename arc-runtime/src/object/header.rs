@@ -57,7 +57,7 @@ impl Header {
     }
 
     #[inline(always)]
-    pub(super) fn class(&self) -> &'static Descriptor {
+    pub(crate) fn class(&self) -> &'static Descriptor {
         // SAFETY: `new` packed the exposed address of a static descriptor, and it never changes
         // (I7).
         unsafe { &*ptr::with_exposed_provenance(self.snapshot().class_address()) }
@@ -69,7 +69,6 @@ impl Header {
     }
 
     /// Has the last release been made?
-    #[cfg(feature = "diagnostics")]
     pub(crate) fn is_dying(&self) -> bool {
         self.snapshot().has(isa::DEALLOCATING) || self.snapshot().inline_count() == 0
     }

@@ -9,6 +9,7 @@ use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 
+use crate::diagnostics::leaks::registry::note_captured;
 use crate::handles::object::{Object, raw};
 use crate::handles::storable::OwningHandle;
 use crate::handles::weak::Weak;
@@ -31,7 +32,10 @@ pub trait Captured {
 
 impl<V: OwningHandle> Captured for V {
     fn describe(&self, name: &'static str) -> Capture {
-        let word = self.object().map_or(0, |object| raw(object).address().get());
+        let word = self
+            .object()
+            .inspect(|object| note_captured(*object))
+            .map_or(0, |object| raw(object).address().get());
         Capture { name, is_strong: true, word, size: size_of::<V>() }
     }
 }

@@ -67,3 +67,23 @@ fn the_feature_does_not_cost_a_closure_its_inference() {
         Box::new(capture!([weak prefix] |line| line.len() + prefix.len(), or = 0));
     assert_eq!((quote(&[" a "]), boxed("b")), ("> a".into(), 3));
 }
+
+#[test]
+fn a_cycle_through_a_capture_of_an_older_object_is_found() {
+    let close_cycle = || {
+        let timer = new!(Timer { callback: None });
+        let build = move || {
+            timer.set_callback(Block::new(capture!([strong timer] || ())));
+            timer.to_weak()
+        };
+        let report = report_of(build, |timer| timer.set_callback(None));
+        assert_contains(&report, "1 object is still alive: 1 in a cycle.");
+        assert_contains(&report, "Timer.callback -> Block[timer] -> Timer");
+    };
+    close_cycle();
+    // Here it is an outer check's object.
+    leaks::check(close_cycle).unwrap();
+
+    let older = new!(Timer { callback: None });
+    leaks::check(|| drop(capture!([strong older] || ()))).unwrap();
+}

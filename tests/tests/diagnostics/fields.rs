@@ -101,3 +101,48 @@ fn a_borrowed_cell_and_a_held_lock_are_called_opaque() {
         assert_contains(&owners, line);
     }
 }
+
+#[ownership]
+struct Bag<T> {
+    list: RefCell<Vec<T>>,
+    map: Mutex<HashMap<String, T>>,
+    first: T,
+}
+
+impl<T: 'static> Bag<T> {
+    fn new(first: T) -> Strong<Self> {
+        new!(Bag::<T> { list: RefCell::default(), map: Mutex::default(), first })
+    }
+}
+
+#[test]
+fn handles_are_found_behind_a_type_parameter_with_no_bound() {
+    let report = report_after(|holder, id| holder.cell.set(Some(Bag::new(id).to_id())));
+    assert_contains(&report, "Bag.first -> Holder");
+
+    let report = report_after(|owner, _| {
+        let bag = Bag::new(holder());
+        bag.list.borrow_mut().push(owner.to_strong());
+        bag.map.lock().unwrap().insert(String::new(), owner.to_strong());
+        owner.cell.set(Some(bag.to_id()));
+    });
+    assert_contains(&report, "2 in a cycle, 1 kept by a cycle");
+    assert_contains(&report, "Bag.list");
+    assert_contains(&report, "Bag.map");
+
+    let report =
+        report_after(|holder, id| holder.cell.set(Some(Bag::new(NotDerived(Some(id))).to_id())));
+    assert_contains(&report, "Bag.first: its type does not implement `Inspect`");
+}
+
+#[test]
+fn a_weak_map_adds_nothing_to_a_report() {
+    let (older, mut map) = ([(); 20].map(|()| holder()), WeakKeyMap::<Holder, _>::new());
+    let churn = || {
+        for key in &older {
+            map.insert(&holder(), String::new());
+            map.insert(key, String::new());
+        }
+    };
+    leaks::check(churn).unwrap();
+}

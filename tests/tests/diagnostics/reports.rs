@@ -215,3 +215,32 @@ fn the_pool_picture_summarises_long_stacks() {
         });
     });
 }
+
+#[test]
+fn ignore_leaves_out_exactly_what_its_closure_makes() {
+    let mut kept = Vec::new();
+    let report = leaks::check(|| {
+        let singleton = leaks::ignore(|| {
+            let singleton = leaks::ignore(person);
+            singleton.set_friend(person());
+            // A check inside is a check of its own.
+            assert_eq!(leaks::check(|| kept.push(person())).unwrap_err().len(), 1);
+            singleton
+        });
+        panic_message(|| leaks::ignore(|| panic!("inside")));
+        singleton.friend().unwrap().set_friend(person());
+        kept.push(singleton);
+    });
+    assert_eq!(report.unwrap_err().len(), 1);
+}
+
+#[test]
+fn ignore_applies_to_its_own_thread_and_to_those_that_inherit_inside_it() {
+    let make = || Text::new("made on another thread");
+    leaks::check(|| leaks::ignore(|| on_new_thread(leaks::inherit(make)))).unwrap();
+    let counted = leaks::check(|| {
+        let work = leaks::inherit(make);
+        leaks::ignore(|| on_new_thread(work))
+    });
+    assert_eq!(counted.unwrap_err().len(), 1);
+}

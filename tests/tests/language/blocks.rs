@@ -85,7 +85,7 @@ type Shared = Block<dyn Fn(&str, usize) -> usize + Send + Sync>;
 fn blocks_take_any_signature_and_are_objects() {
     static HANDLER: AssociationKey<Shared> = AssociationKey::copied();
     let shared: Strong<Shared> = Block::new(|text: &str, extra| text.len() + extra);
-    let owner = Number::new(i64::MAX);
+    let owner = new!(arc_tests::atomic::Leaf { value: 0 });
     owner.set_associated(&HANDLER, &shared);
     assert_eq!(
         std::thread::spawn(move || owner.associated(&HANDLER).unwrap()("abc", 1)).join().unwrap(),

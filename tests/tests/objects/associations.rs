@@ -104,21 +104,27 @@ fn a_thread_safe_owner_refuses_a_confined_value_even_as_an_id() {
     static ANY: AssociationKey<dyn Object> = AssociationKey::strong();
     static ANY_WEAK: AssociationKey<dyn Object> = AssociationKey::weak();
     let value = arc_tests::confined::Node::new(&Journal::new(), "value").to_id();
-    let owners = [
-        new!(arc_tests::atomic::Leaf { value: 0 }).to_id(),
-        Number::new(1).to_id(),
-        Number::new(i64::MAX).to_id(),
-    ];
-    for owner in owners {
-        for key in [&ANY, &ANY_WEAK] {
-            assert!(
-                panic_message(|| owner.set_associated(key, &value))
-                    .starts_with("cannot associate a confined `Node`")
-            );
-            assert!(owner.associated(key).is_none());
-        }
+    let owner = new!(arc_tests::atomic::Leaf { value: 0 }).to_id();
+    for key in [&ANY, &ANY_WEAK] {
+        assert!(
+            panic_message(|| owner.set_associated(key, &value))
+                .starts_with("cannot associate a confined `Node`")
+        );
+        assert!(owner.associated(key).is_none());
     }
     assert_eq!(debug::retain_count(&value), 1);
     value.set_associated(&ANY, new!(Leaf { value: 3 }));
     assert_eq!(value.associated(&ANY).unwrap().downcast::<Leaf>().unwrap().value, 3);
+}
+
+#[test]
+fn text_and_numbers_of_any_length_are_refused_as_owners() {
+    static NOTE: AssociationKey<Text> = AssociationKey::strong();
+    let numbers = [5, i64::MAX].map(|value| Number::new(value).to_id());
+    let texts = ["5", "long enough for the heap"].map(|text| Text::new(text).to_id());
+    for owner in numbers.iter().chain(&texts) {
+        let message = panic_message(|| owner.set_associated(&NOTE, Text::new("note")));
+        assert!(message.contains("cannot own associations, because a short one never dies"));
+        assert!(owner.associated(&NOTE).is_none());
+    }
 }

@@ -107,3 +107,21 @@ fn dead_entries_do_not_pile_up_in_weak_collections() {
         assert!(growth < MIB / 16, "{growth}");
     });
 }
+
+#[test]
+fn weak_collections_give_back_the_room_of_removed_entries() {
+    alone(|| {
+        let leaves: Vec<_> = (0..20_000).map(|value| new!(Leaf { value })).collect();
+        let _entries: Vec<_> = leaves.iter().map(|leaf| leaf.to_weak()).collect();
+        let (mut set, mut by_value) = (WeakSet::<Leaf>::new(), WeakValueMap::<_, Leaf>::new());
+        let growth = CountingAllocator::growth(|| {
+            for leaf in &leaves {
+                assert!(set.insert(leaf) && by_value.insert(leaf.value, leaf).is_none());
+            }
+            for leaf in &leaves {
+                assert!(set.remove(leaf) && by_value.remove(&leaf.value).is_some());
+            }
+        });
+        assert!(growth < 4096, "{growth}");
+    });
+}

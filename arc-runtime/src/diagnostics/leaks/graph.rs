@@ -1,4 +1,6 @@
 //! The graph of who holds whom, and why each object in it is alive.
+//!
+//! It holds no object, so it outlives the check that made it.
 
 use std::fmt;
 use std::panic::Location;
@@ -7,7 +9,6 @@ use petgraph::Direction::{self, Incoming, Outgoing};
 use petgraph::graph::{DiGraph, EdgeReference, NodeIndex};
 use petgraph::visit::{EdgeFiltered, EdgeRef};
 
-use super::registry::Origin;
 use crate::object::inspector::Place;
 
 pub(super) type Graph = DiGraph<Node, Edge>;
@@ -42,6 +43,13 @@ impl fmt::Display for Reason {
             Self::InPool => "waiting in a pool",
         })
     }
+}
+
+/// Where and when an object was made.
+#[derive(Clone, Copy)]
+pub(super) struct Origin {
+    pub(super) site: &'static Location<'static>,
+    pub(super) serial: usize,
 }
 
 #[derive(Clone)]

@@ -1,4 +1,6 @@
 //! How the leak checker sees into plain fields.
+//!
+//! It never waits and never guesses: what it cannot see into at once, it calls opaque.
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
@@ -11,6 +13,8 @@ use crate::class::qualifier::{
     AutoreleasingRef, CopiedRef, Qualifier, StrongRef, UnretainedRef, WeakRef,
 };
 use crate::class::threading::Threading;
+use crate::collections::leftovers::Leftovers;
+use crate::collections::table::Table;
 use crate::collections::weak_key_map::WeakKeyMap;
 use crate::collections::weak_set::WeakSet;
 use crate::collections::weak_value_map::WeakValueMap;
@@ -65,6 +69,18 @@ fn each<'a, T: Inspect + ?Sized + 'a>(
     }
 }
 
+fn weak_entries<T: ?Sized + Object, P: Inspect>(
+    table: &Table<T, P>,
+    leftovers: &Leftovers<P>,
+    inspector: &mut Inspector,
+) {
+    for entry in table.stored() {
+        entry.object.show_handles(inspector);
+        entry.payload.show_handles(inspector);
+    }
+    each(leftovers.values.as_deref(), inspector);
+}
+
 /// Inspects a value if it could be had without waiting.
 fn if_available<T: Inspect + ?Sized>(
     value: Option<&T>,
@@ -78,7 +94,7 @@ fn if_available<T: Inspect + ?Sized>(
     }
 }
 
-fn unless_held<Guard>(attempt: TryLockResult<Guard>) -> Option<Guard> {
+pub(super) fn unless_held<Guard>(attempt: TryLockResult<Guard>) -> Option<Guard> {
     match attempt {
         Ok(guard) => Some(guard),
         Err(TryLockError::Poisoned(poisoned)) => Some(poisoned.into_inner()),
@@ -109,8 +125,9 @@ inspect! { |this, to|
     [T: ?Sized + Object] WeakSet<T>: true =>
         this.iter().for_each(|member| add(Some(member), false, to));
     [K: ?Sized + Object, V: Inspect] WeakKeyMap<K, V>: true =>
-        this.stored().for_each(|entry| entry.show_handles(to));
-    [K: Inspect, V: ?Sized + Object] WeakValueMap<K, V>: true => this.stored().show_handles(to);
+        weak_entries(&this.table, &this.leftovers, to);
+    [K: Inspect, V: ?Sized + Object] WeakValueMap<K, V>: true =>
+        weak_entries(&this.table, &this.leftovers, to);
 
     [V: OwningHandle + Inspect, M: Threading] Field<StrongRef<V>, M>: true =>
         Field::load(this).show_handles(to);

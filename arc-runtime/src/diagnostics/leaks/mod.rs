@@ -24,13 +24,16 @@
 //! ```
 
 mod cycles;
+pub(crate) mod generic;
 mod graph;
 mod inspect;
 mod owners;
 mod picture;
-pub(super) mod registry;
+pub(crate) mod registry;
 mod report;
+mod sighting;
 mod survey;
+mod tally;
 
 /// Makes a test fail, with the report, if objects that it made are alive when it ends.
 ///
@@ -63,9 +66,28 @@ pub use crate::object::inspector::Inspector;
 /// The report of what is alive, and why.
 pub fn check<T>(work: impl FnOnce() -> T) -> Result<T, Report> {
     let scope = Scope::open();
-    let result = scope.id().run(work);
+    let result = registry::run_in(Some(scope.id()), work);
     let graph = survey::of(&[scope.id()], None);
     if graph.node_count() == 0 { Ok(result) } else { Err(Report::new(graph)) }
+}
+
+/// Runs `work`, and leaves the objects that it makes out of every running check.
+///
+/// It is for what is made on first use and then kept for good, such as a singleton. An object that
+/// was made outside `work` still counts, even if an ignored one owns it.
+///
+/// ```
+/// use std::sync::LazyLock;
+///
+/// use arc_runtime::{leaks, prelude::*};
+///
+/// static TITLE: LazyLock<Strong<Text>> =
+///     LazyLock::new(|| leaks::ignore(|| Text::new("made once, and never freed")));
+///
+/// assert!(leaks::check(|| TITLE.len()).is_ok());
+/// ```
+pub fn ignore<T>(work: impl FnOnce() -> T) -> T {
+    registry::run_in(None, work)
 }
 
 /// Wraps a closure so that what it makes, on any thread, counts towards the check that is running
@@ -84,7 +106,7 @@ pub fn inherit<T>(work: impl FnOnce() -> T) -> impl FnOnce() -> T {
     let scope = registry::current();
     move || {
         let Some(scope) = scope else { return work() };
-        let result = scope.run(work);
+        let result = registry::run_in(Some(scope), work);
         // Only this thread may look at its confined objects, so it does that now.
         survey::leave_notes(scope);
         result

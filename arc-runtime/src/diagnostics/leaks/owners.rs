@@ -1,4 +1,4 @@
-//! Why one object is alive.
+//! Why one object is alive: the shortest chain of owners from each root.
 
 use std::collections::VecDeque;
 use std::fmt;

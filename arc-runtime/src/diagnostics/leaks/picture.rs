@@ -1,11 +1,11 @@
-//! An object graph for Graphviz.
+//! An object graph for Graphviz, summarised when it is too large to read.
 
 use petgraph::graph::NodeIndex;
 use petgraph::visit::EdgeRef;
 use rustc_hash::FxHashMap;
 
 use super::graph::{Graph, Reason};
-use super::report::tally;
+use super::tally::tally;
 use crate::diagnostics::dot;
 
 const MAX_BOXES: usize = 40;

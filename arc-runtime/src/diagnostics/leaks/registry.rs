@@ -1,4 +1,6 @@
-//! The live objects of each running check.
+//! The live objects of each running check, and the older ones that its closures captured.
+//!
+//! A record is removed before its object is freed, so one that is found names allocated memory.
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
@@ -10,25 +12,25 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::survey::Sighting;
+use super::graph::Origin;
+use super::sighting::Sighting;
+use crate::handles::object::{Object, raw};
 use crate::object::count::access::Counting;
 use crate::object::inspector::Pinned;
 use crate::object::raw::RawObject;
 use crate::object::weak::word::RawWeak;
 
+/// Lists and tables this small are not worth shrinking.
+const SMALL: usize = 1024;
+
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct ScopeId(usize);
-
-/// Where and when an object was made.
-#[derive(Clone, Copy)]
-pub(super) struct Origin {
-    pub(super) site: &'static Location<'static>,
-    pub(super) serial: usize,
-}
 
 struct Record {
     class: &'static str,
     origin: Origin,
+    /// No check made it. It is here only so that a capture of it can be followed.
+    is_older: bool,
     /// For an atomically counted object, which another thread may free at any time.
     weak: Option<RawWeak>,
     /// The one thread that may look at it, unless it is thread-safe.
@@ -81,6 +83,14 @@ impl ScopeData {
             records.get(address).is_some_and(|record| record.origin.serial == *serial)
         });
     }
+
+    fn sweep_if_mostly_dead(&mut self, records: &FxHashMap<usize, Record>) {
+        let limit = 2 * records.len() + SMALL;
+        if self.made.len() > limit {
+            self.sweep(records);
+            self.made.shrink_to(limit);
+        }
+    }
 }
 
 /// A running check. What outlives it passes to the check around it, if there is one.
@@ -106,7 +116,9 @@ impl Drop for Scope {
         if OPEN_SCOPES.fetch_sub(1, Relaxed) == 1 {
             *records = FxHashMap::default();
         } else if let Some(parent) = ended.parent.and_then(|parent| scopes.get_mut(&parent)) {
+            ended.sweep(records);
             parent.made.append(&mut ended.made);
+            parent.sweep_if_mostly_dead(records);
         } else {
             ended.sweep(records);
             for (_, address) in ended.made {
@@ -116,18 +128,16 @@ impl Drop for Scope {
     }
 }
 
-impl ScopeId {
-    /// Runs `work` with this as the thread's current check.
-    pub(super) fn run<T>(self, work: impl FnOnce() -> T) -> T {
-        struct Restore(Option<ScopeId>);
-        impl Drop for Restore {
-            fn drop(&mut self) {
-                CURRENT.set(self.0);
-            }
+/// Runs `work` with a check, or none, as the thread's current one.
+pub(super) fn run_in<T>(scope: Option<ScopeId>, work: impl FnOnce() -> T) -> T {
+    struct Restore(Option<ScopeId>);
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            CURRENT.set(self.0);
         }
-        let _restore = Restore(CURRENT.replace(Some(self)));
-        work()
     }
+    let _restore = Restore(CURRENT.replace(scope));
+    work()
 }
 
 pub(super) fn current() -> Option<ScopeId> {
@@ -139,17 +149,32 @@ pub(super) fn current_and_enclosing() -> Vec<ScopeId> {
     std::iter::successors(CURRENT.get(), |scope| registry.scopes.get(scope)?.parent).collect()
 }
 
+/// Lets the running check follow a closure's capture, which it knows only by its address.
+pub(crate) fn note_captured(object: &(impl ?Sized + Object)) {
+    if !raw(object).is_tagged() {
+        // SAFETY: it is borrowed, so alive (I2) and on its thread (I3).
+        unsafe { add(raw(object), None) }
+    }
+}
+
+/// `site` is where the object has just been made, or `None` for an older one.
+///
 /// # Safety
-/// The object has just been made, on this thread.
-pub(in crate::diagnostics) unsafe fn add(object: RawObject, site: &'static Location<'static>) {
+/// It is a live heap object that may be counted on this thread.
+pub(in crate::diagnostics) unsafe fn add(
+    object: RawObject,
+    site: Option<&'static Location<'static>>,
+) {
     let Some(scope) = CURRENT.get() else { return };
-    let origin = Origin { site, serial: next_number() };
+    let is_older = site.is_none();
+    let origin = Origin { site: site.unwrap_or(Location::caller()), serial: next_number() };
     // SAFETY: the caller holds the object (I2) on its thread (I3).
     let record = unsafe {
         let is_atomic = matches!(object.counted(None), Some((_, Counting::Atomic)));
         Record {
             class: object.class_name(),
             origin,
+            is_older,
             weak: is_atomic.then(|| RawWeak::new(object, None)).flatten(),
             home: (!object.is_thread_safe()).then(|| THREAD.with(|thread| *thread)),
             note: None,
@@ -157,16 +182,21 @@ pub(in crate::diagnostics) unsafe fn add(object: RawObject, site: &'static Locat
     };
     let Registry { records, scopes } = &mut *lock();
     let Some(data) = scopes.get_mut(&scope) else { return };
-    if data.made.len() > 2 * records.len() + 1024 {
-        data.sweep(records);
+    if is_older && records.contains_key(&object.address().get()) {
+        return;
     }
+    data.sweep_if_mostly_dead(records);
     data.made.push((origin.serial, object.address().get()));
     records.insert(object.address().get(), record);
 }
 
 pub(in crate::diagnostics) fn remove(object: RawObject) {
     if OPEN_SCOPES.load(Relaxed) != 0 {
-        lock().records.remove(&object.address().get());
+        let records = &mut lock().records;
+        records.remove(&object.address().get());
+        if records.capacity() > SMALL.max(8 * records.len()) {
+            records.shrink_to(2 * records.len());
+        }
     }
 }
 
@@ -178,7 +208,8 @@ pub(in crate::diagnostics) fn holds_weak_reference(object: RawObject) -> bool {
 pub(super) struct Member {
     pub(super) address: usize,
     pub(super) class: &'static str,
-    pub(super) origin: Origin,
+    /// `None` if none of the checks asked about made it.
+    pub(super) origin: Option<Origin>,
     pub(super) access: Access,
 }
 
@@ -198,8 +229,9 @@ pub(super) fn members(of: &[ScopeId], only_own_confined: bool) -> Vec<Member> {
     for id in of.iter().rev() {
         let Some(data) = scopes.get(id) else { continue };
         for &(serial, address) in &data.made {
-            let Some(record) =
-                records.get(&address).filter(|record| record.origin.serial == serial)
+            let Some(record) = records
+                .get(&address)
+                .filter(|record| record.origin.serial == serial && !record.is_older)
             else {
                 continue;
             };
@@ -209,13 +241,22 @@ pub(super) fn members(of: &[ScopeId], only_own_confined: bool) -> Vec<Member> {
                 members.push(Member {
                     address,
                     class: record.class,
-                    origin: record.origin,
+                    origin: Some(record.origin),
                     access,
                 });
             }
         }
     }
     members
+}
+
+/// The object at an address, if it has a record and this thread can see into it. The caller mutes
+/// events.
+pub(super) fn find(address: usize) -> Option<Member> {
+    let registry = lock();
+    let record = registry.records.get(&address)?;
+    let access = record.access(address, record.home == Some(THREAD.with(|thread| *thread)))?;
+    Some(Member { address, class: record.class, origin: None, access })
 }
 
 impl Record {

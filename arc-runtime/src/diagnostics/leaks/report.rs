@@ -1,17 +1,15 @@
-//! The leak report, as text.
+//! The leak report, as text. Its length is bounded, and names from the program are escaped.
 
-use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::error::Error;
 use std::fmt;
-use std::hash::Hash;
 
 use petgraph::Direction::Incoming;
-use rustc_hash::FxHashMap;
 
 use super::cycles::{self, Cycle};
 use super::graph::{Graph, Node, Reason, Step, strong_edges};
 use super::picture;
+use super::tally::tally;
 use crate::object::inspector::Place;
 
 /// The most lines that one list of a report shows.
@@ -76,15 +74,6 @@ impl Report {
             owner.map_or(Ok(()), |owner| write!(f, ", in {owner}"))
         })
     }
-}
-
-/// Each distinct item with its number, the commonest first.
-pub(super) fn tally<T: Copy + Ord + Hash>(items: impl Iterator<Item = T>) -> Vec<(T, usize)> {
-    let mut counts = FxHashMap::default();
-    items.for_each(|item| *counts.entry(item).or_insert(0) += 1);
-    let mut counts: Vec<_> = counts.into_iter().collect();
-    counts.sort_by_key(|&(item, count)| (Reverse(count), item));
-    counts
 }
 
 /// Writes nothing for an empty list.

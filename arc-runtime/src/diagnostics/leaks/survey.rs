@@ -1,34 +1,21 @@
 //! Looks at live objects, and draws up the graph of who holds whom.
+//!
+//! Each object is retained while it is looked at, and that counting makes no events.
+
+use std::collections::hash_map::Entry::Vacant;
 
 use petgraph::graph::NodeIndex;
 use rustc_hash::FxHashMap;
 
-use super::graph::{self, Edge, Graph, Node};
-use super::registry::{self, Access, Member, Origin, ScopeId};
-use crate::diagnostics::observer::muted;
+use super::graph::{self, Edge, Graph, Node, Origin};
+use super::registry::{self, Access, Member, ScopeId};
+use super::sighting::{Link, Sighting};
+use crate::diagnostics::muting::muted;
 use crate::object::inspector::{Inspector, Pinned, Place, Target};
 use crate::object::raw::{Kind, RawObject};
 use crate::object::side_table::associations;
 use crate::object::weak::word::RawWeak;
 use crate::pool::snapshot::Pools;
-
-/// What was seen of one object.
-#[derive(Clone, Default)]
-pub(super) struct Sighting {
-    count: usize,
-    pooled: usize,
-    weak_word: Option<usize>,
-    links: Vec<(Edge, Link)>,
-    opaque: Vec<(Place, &'static str)>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Link {
-    Address(usize),
-    WeakWord(usize),
-    /// In the survey that made the sighting, which spares a look-up.
-    Position(usize),
-}
 
 struct Entry {
     address: usize,
@@ -81,25 +68,36 @@ pub(super) fn leave_notes(scope: ScopeId) {
     });
 }
 
+impl Entry {
+    fn new(Member { address, class, origin, access }: Member) -> Self {
+        let (pin, sighting) = match access {
+            Access::Retained(pin) => (Some(pin), Sighting::default()),
+            Access::Noted(sighting) => (None, sighting),
+            Access::Unreachable => {
+                let opaque =
+                    vec![(Place::Field("*"), "its `dealloc` has run, or another thread has it")];
+                (None, Sighting { count: 1, opaque, ..Sighting::default() })
+            }
+        };
+        Self { address, class, origin, pin, sighting }
+    }
+}
+
 impl Survey {
     fn new(members: Vec<Member>) -> Self {
         let positions =
             members.iter().map(|member| Link::Address(member.address)).zip(0..).collect();
-        let entry = |Member { address, class, origin, access }| {
-            let (pin, sighting) = match access {
-                Access::Retained(pin) => (Some(pin), Sighting::default()),
-                Access::Noted(sighting) => (None, sighting),
-                Access::Unreachable => {
-                    let opaque = vec![(
-                        Place::Field("*"),
-                        "its `dealloc` has run, or another thread has it",
-                    )];
-                    (None, Sighting { count: 1, opaque, ..Sighting::default() })
-                }
-            };
-            Entry { address, class, origin: Some(origin), pin, sighting }
-        };
-        Self { entries: members.into_iter().map(entry).collect(), positions }
+        Self { entries: members.into_iter().map(Entry::new).collect(), positions }
+    }
+
+    /// Has an older object that is known only by its address join the survey, if it can.
+    fn look_up(&mut self, address: usize) {
+        if let Vacant(position) = self.positions.entry(Link::Address(address))
+            && let Some(member) = registry::find(address)
+        {
+            position.insert(self.entries.len());
+            self.entries.push(Entry::new(member));
+        }
     }
 
     /// The position of a retained object, which joins the survey if it is new to it.
@@ -154,7 +152,10 @@ impl Survey {
         let links = inspector.found.drain(..).map(|found| {
             let link = match found.target {
                 Target::Object(pin) => Link::Position(self.meet(pin)),
-                Target::Address(address) => Link::Address(address),
+                Target::Address(address) => {
+                    self.look_up(address);
+                    Link::Address(address)
+                }
                 Target::WeakWord(word) => Link::WeakWord(word),
             };
             (Edge { place: found.place, is_strong: found.is_strong }, link)

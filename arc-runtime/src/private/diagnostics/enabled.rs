@@ -3,6 +3,7 @@
 pub use tracing;
 
 pub use crate::__inspect as inspect;
+use crate::leaks::generic::{Container, show_unknown};
 use crate::leaks::{self, Inspect, Inspector};
 pub use crate::object::events::{Observation, Trace};
 pub use crate::values::captures::{Capture, Captured, note_captures};
@@ -64,13 +65,13 @@ macro_rules! __trace_as {
 #[macro_export]
 macro_rules! __inspect {
     ($value:expr, $inspector:expr) => {{
-        use $crate::__private::NotInspect as _;
+        use $crate::__private::{InspectItems as _, NotInspect as _};
         $crate::__private::Inspected($value).show_to($inspector)
     }};
 }
 
 /// A value to look into. The inherent method, which needs its impl's bound, beats that of
-/// [`NotInspect`].
+/// [`InspectItems`], which beats that of [`NotInspect`].
 pub struct Inspected<'a, T>(pub &'a T);
 
 impl<T: Inspect> Inspected<'_, T> {
@@ -80,17 +81,29 @@ impl<T: Inspect> Inspected<'_, T> {
     }
 }
 
-/// For the types that cannot be looked into.
-pub trait NotInspect<T> {
-    /// Calls it opaque, unless it has no destructor and so owns no handle.
-    fn show_to(&self, inspector: &mut Inspector) {
-        if std::mem::needs_drop::<T>() {
-            inspector.opaque("its type does not implement `Inspect`");
-        }
+/// For a container of a type that is not `Inspect`, such as a type parameter.
+pub trait InspectItems {
+    /// Shows the items that are handles.
+    fn show_to(self, inspector: &mut Inspector);
+}
+
+impl<T: Container> InspectItems for Inspected<'_, T> {
+    fn show_to(self, inspector: &mut Inspector) {
+        self.0.show_items(inspector);
     }
 }
 
-impl<T> NotInspect<T> for Inspected<'_, T> {}
+/// For the types that cannot be looked into.
+pub trait NotInspect {
+    /// Shows it if it turns out to be a handle.
+    fn show_to(&self, inspector: &mut Inspector);
+}
+
+impl<T> NotInspect for Inspected<'_, T> {
+    fn show_to(&self, inspector: &mut Inspector) {
+        show_unknown(self.0, inspector);
+    }
+}
 
 /// The body of a `#[leaks::checked]` function.
 ///

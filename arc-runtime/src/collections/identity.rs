@@ -1,0 +1,68 @@
+//! How a weak collection knows an object again, even in its `dealloc` hook.
+//!
+//! An address is reused once its object has died, but the word in a weak handle is not while an
+//! entry holds it. A dying object has lost that word, so one that has a hook is given a note of it.
+//! By then the word may be another object's, so the address must match too.
+
+use super::association::AssociationKey;
+use super::table::Entry;
+use crate::handles::object::{Object, raw};
+use crate::handles::weak::Weak;
+use crate::object::weak::word::RawWeak;
+use crate::values::number::Number;
+
+static WORD_IN_LIFE: AssociationKey<Number> = AssociationKey::strong();
+
+#[derive(Clone, Copy)]
+pub(super) struct Identity {
+    word: u64,
+    address: u64,
+}
+
+impl Identity {
+    /// `None` if no weak collection can have the object.
+    #[inline]
+    pub(super) fn of(object: &(impl ?Sized + Object)) -> Option<Self> {
+        // SAFETY: the object is borrowed, so alive (I2) and on its thread (I3).
+        let word = match unsafe { RawWeak::existing(raw(object)) } {
+            Some(weak) => weak.0.get() as u64,
+            None if stage(object).is_dying => WORD_IN_LIFE.get(object)?.as_i64().cast_unsigned(),
+            None => return None,
+        };
+        Some(Self { word, address: raw(object).address().get() as u64 })
+    }
+
+    /// Lets [`Self::of`] give the same answer in the object's hook.
+    #[inline]
+    pub(super) fn keep_for_dealloc(self, object: &(impl ?Sized + Object)) {
+        if stage(object).has_hook {
+            WORD_IN_LIFE.set(object, Some(Number::new(self.word.cast_signed())));
+        }
+    }
+
+    /// Entries with the same word and digest have the same address.
+    #[inline]
+    pub(super) fn digest(self) -> u64 {
+        self.word ^ self.address.rotate_left(32)
+    }
+
+    #[inline]
+    pub(super) fn has_word_of<T: ?Sized + Object, P>(self, entry: &Entry<T, P>) -> bool {
+        Weak::raw(&entry.object).is_some_and(|weak| weak.0.get() as u64 == self.word)
+    }
+}
+
+#[derive(Default)]
+struct Stage {
+    has_hook: bool,
+    is_dying: bool,
+}
+
+#[inline]
+fn stage(object: &(impl ?Sized + Object)) -> Stage {
+    // SAFETY: the object is borrowed, so its header is allocated (I2).
+    let header = unsafe { raw(object).header() };
+    header
+        .map(|header| Stage { has_hook: header.class().has_hook, is_dying: header.is_dying() })
+        .unwrap_or_default()
+}

@@ -1,0 +1,204 @@
+//! The table behind every weak collection: entries in insertion order, and an index into them.
+//!
+//! An entry dies without the table's knowledge, and a place that was seen dead or empty stays so
+//! until the table is compacted. Walks remember such runs and jump them, so a walk takes time for
+//! the live entries only. No method here drops a payload: they are all handed to the caller.
+
+use std::hash::BuildHasher;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+
+use crate::handles::object::Object;
+use crate::handles::weak::Weak;
+
+/// A table this small is neither swept nor compacted.
+const SMALL: usize = 8;
+
+pub(crate) struct Entry<T: ?Sized + Object, P> {
+    pub(crate) object: Weak<T>,
+    pub(crate) payload: P,
+    /// What the entry is found by. Several may share one.
+    pub(super) digest: u64,
+}
+
+struct Place<T: ?Sized + Object, P> {
+    entry: Option<Entry<T, P>>,
+    /// No entry from here up to that position is alive.
+    dead_until: AtomicUsize,
+}
+
+pub(crate) struct Table<T: ?Sized + Object, P> {
+    places: Vec<Place<T, P>>,
+    /// The position of every entry.
+    index: HashTable<usize>,
+    sweep_at: usize,
+}
+
+fn hash(digest: u64) -> u64 {
+    FxBuildHasher.hash_one(digest)
+}
+
+impl<T: ?Sized + Object, P> Table<T, P> {
+    pub(super) const fn new() -> Self {
+        Self { places: Vec::new(), index: HashTable::new(), sweep_at: SMALL }
+    }
+
+    /// How many entries there are, dead or alive.
+    pub(super) fn stored_count(&self) -> usize {
+        self.index.len()
+    }
+
+    /// Every entry, dead or alive.
+    pub(crate) fn stored(&self) -> impl Iterator<Item = &Entry<T, P>> {
+        self.places.iter().filter_map(|place| place.entry.as_ref())
+    }
+
+    /// The live entries, oldest first.
+    pub(super) fn live(&self) -> impl Iterator<Item = &Entry<T, P>> {
+        let mut next = 0;
+        std::iter::from_fn(move || {
+            let position = self.first_live_from(next);
+            next = position + 1;
+            self.places.get(position)?.entry.as_ref()
+        })
+    }
+
+    #[inline]
+    fn first_live_from(&self, start: usize) -> usize {
+        let mut position = start;
+        while let Some(place) = self.places.get(position)
+            && place.entry.as_ref().is_none_or(|entry| entry.object.is_nil())
+        {
+            #[cfg(test)]
+            tests::STEPS.set(tests::STEPS.get() + 1);
+            position = place.dead_until.load(Relaxed).max(position + 1);
+        }
+        if position > start + 1 {
+            self.places[start].dead_until.store(position, Relaxed);
+        }
+        position
+    }
+
+    /// The position of an entry, dead or alive.
+    #[inline]
+    pub(super) fn find(&self, digest: u64, is_it: impl Fn(&Entry<T, P>) -> bool) -> Option<usize> {
+        let is_there = |&position: &usize| {
+            self.get(position).is_some_and(|entry| entry.digest == digest && is_it(entry))
+        };
+        self.index.find(hash(digest), is_there).copied()
+    }
+
+    #[inline]
+    pub(super) fn get(&self, position: usize) -> Option<&Entry<T, P>> {
+        self.places[position].entry.as_ref()
+    }
+
+    #[inline]
+    pub(super) fn payload_mut(&mut self, position: usize) -> Option<&mut P> {
+        self.places[position].entry.as_mut().map(|entry| &mut entry.payload)
+    }
+
+    #[inline]
+    pub(super) fn push(&mut self, entry: Entry<T, P>) {
+        let Self { places, index, .. } = self;
+        let hash_at = |&at: &usize| places[at].entry.as_ref().map_or(0, |entry| hash(entry.digest));
+        index.insert_unique(hash(entry.digest), places.len(), hash_at);
+        places.push(Place { entry: Some(entry), dead_until: AtomicUsize::new(0) });
+    }
+
+    /// Takes an entry out. Other entries may move.
+    #[inline]
+    pub(super) fn take(&mut self, position: usize) -> Option<Entry<T, P>> {
+        let entry = self.places[position].entry.take()?;
+        if let Ok(found) = self.index.find_entry(hash(entry.digest), |&at| at == position) {
+            found.remove();
+        }
+        if self.places.len() > SMALL.max(4 * self.index.len()) {
+            self.compact();
+        }
+        Some(entry)
+    }
+
+    /// Has the table doubled since it was last swept or compacted? Sweeping then keeps insertion
+    /// constant time on average.
+    #[inline]
+    pub(super) fn is_due_for_sweep(&self) -> bool {
+        self.index.len() >= self.sweep_at
+    }
+
+    /// Takes out the dead entries, and gives their payloads.
+    pub(super) fn sweep(&mut self) -> Vec<P> {
+        let take_dead =
+            |place: &mut Place<T, P>| place.entry.take_if(|entry| entry.object.is_nil());
+        let dead: Vec<_> =
+            self.places.iter_mut().filter_map(take_dead).map(|entry| entry.payload).collect();
+        self.sweep_at = SMALL.max(2 * (self.index.len() - dead.len()));
+        if !dead.is_empty() {
+            self.compact();
+        }
+        dead
+    }
+
+    fn compact(&mut self) {
+        let entries = std::mem::take(&mut self.places);
+        let count = entries.iter().filter(|place| place.entry.is_some()).count();
+        let room = SMALL.max(2 * count);
+        self.sweep_at = self.sweep_at.min(room);
+        (self.places, self.index) = (Vec::with_capacity(room), HashTable::with_capacity(room));
+        entries.into_iter().filter_map(|place| place.entry).for_each(|entry| self.push(entry));
+    }
+}
+
+impl<T: ?Sized + Object, P: Clone> Clone for Table<T, P> {
+    fn clone(&self) -> Self {
+        let mut copy = Self { sweep_at: self.sweep_at, ..Self::new() };
+        for Entry { object, payload, digest } in self.stored() {
+            copy.push(Entry { object: object.clone(), payload: payload.clone(), digest: *digest });
+        }
+        copy
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+
+    use crate::{Block, Strong, WeakSet, WeakValueMap};
+
+    thread_local!(pub(super) static STEPS: Cell<usize> = const { Cell::new(0) });
+
+    type Member = Block<dyn Fn()>;
+    const SIZE: usize = 500;
+
+    #[test]
+    fn emptying_a_collection_one_by_one_takes_linear_steps() {
+        for (is_backwards, is_removed) in
+            [(false, false), (false, true), (true, false), (true, true)]
+        {
+            let mut members: Vec<(usize, Strong<Member>)> =
+                (0..SIZE).map(|key| (key, Block::new(|| {}))).collect();
+            let (mut set, mut map) = (WeakSet::<Member>::new(), WeakValueMap::<_, Member>::new());
+            for (key, member) in &members {
+                set.insert(member);
+                map.insert(*key, member);
+            }
+            if is_backwards {
+                members.reverse();
+            }
+            STEPS.set(0);
+            for (left, (key, member)) in (0..SIZE).rev().zip(members) {
+                assert!(!is_removed || set.remove(&member) && map.remove(&key).is_some());
+                drop(member);
+                assert_eq!(
+                    [set.is_empty(), map.is_empty(), set.iter().next().is_none()],
+                    [left == 0; 3]
+                );
+                assert_eq!([set.len(), map.iter().count()], [left; 2]);
+            }
+            assert!(STEPS.get() < 20 * SIZE, "{} steps over dead entries", STEPS.get());
+        }
+    }
+}
