@@ -72,7 +72,7 @@ impl<T: ?Sized + Object, P> Table<T, P> {
         while let Some(place) = self.places.get(position)
             && place.entry.as_ref().is_none_or(|entry| entry.object.is_nil())
         {
-            #[cfg(test)]
+            #[cfg(all(test, not(arc_loom)))]
             tests::STEPS.set(tests::STEPS.get() + 1);
             position = place.dead_until.load(Relaxed).max(position + 1);
         }
@@ -162,7 +162,7 @@ impl<T: ?Sized + Object, P: Clone> Clone for Table<T, P> {
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, not(arc_loom)))]
 mod tests {
     use std::cell::Cell;
 

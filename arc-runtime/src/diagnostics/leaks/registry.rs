@@ -3,7 +3,7 @@
 //! A record is removed before its object is freed, so one that is found names allocated memory.
 
 use std::cell::Cell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZero;
 use std::panic::Location;
 use std::sync::atomic::AtomicUsize;
@@ -41,8 +41,9 @@ struct Record {
 
 struct ScopeData {
     parent: Option<ScopeId>,
-    /// Each object made, as its serial number and address. Dead ones are swept out now and then.
-    made: Vec<(usize, usize)>,
+    /// Each object made, as its home, serial number and address, so that a thread finds its own
+    /// without a search. Dead ones are swept out now and then.
+    made: BTreeSet<(Option<usize>, usize, usize)>,
 }
 
 struct Registry {
@@ -79,16 +80,14 @@ impl Drop for Record {
 
 impl ScopeData {
     fn sweep(&mut self, records: &FxHashMap<usize, Record>) {
-        self.made.retain(|(serial, address)| {
+        self.made.retain(|(_, serial, address)| {
             records.get(address).is_some_and(|record| record.origin.serial == *serial)
         });
     }
 
     fn sweep_if_mostly_dead(&mut self, records: &FxHashMap<usize, Record>) {
-        let limit = 2 * records.len() + SMALL;
-        if self.made.len() > limit {
+        if self.made.len() > 2 * records.len() + SMALL {
             self.sweep(records);
-            self.made.shrink_to(limit);
         }
     }
 }
@@ -100,7 +99,7 @@ impl Scope {
     pub(super) fn open() -> Self {
         let id = ScopeId(next_number());
         OPEN_SCOPES.fetch_add(1, Relaxed);
-        lock().scopes.insert(id, ScopeData { parent: CURRENT.get(), made: Vec::new() });
+        lock().scopes.insert(id, ScopeData { parent: CURRENT.get(), made: BTreeSet::new() });
         Self(id)
     }
 
@@ -117,11 +116,11 @@ impl Drop for Scope {
             *records = FxHashMap::default();
         } else if let Some(parent) = ended.parent.and_then(|parent| scopes.get_mut(&parent)) {
             ended.sweep(records);
-            parent.made.append(&mut ended.made);
+            parent.made.extend(ended.made);
             parent.sweep_if_mostly_dead(records);
         } else {
             ended.sweep(records);
-            for (_, address) in ended.made {
+            for (_, _, address) in ended.made {
                 records.remove(&address);
             }
         }
@@ -186,7 +185,7 @@ pub(in crate::diagnostics) unsafe fn add(
         return;
     }
     data.sweep_if_mostly_dead(records);
-    data.made.push((origin.serial, object.address().get()));
+    data.made.insert((record.home, origin.serial, object.address().get()));
     records.insert(object.address().get(), record);
 }
 
@@ -221,23 +220,22 @@ pub(super) enum Access {
     Unreachable,
 }
 
-/// The live objects of the checks, oldest first within each. The caller mutes events, since this
+/// The live objects of the checks, oldest first. The caller mutes events, since this
 /// retains under the lock.
 pub(super) fn members(of: &[ScopeId], only_own_confined: bool) -> Vec<Member> {
     let Registry { records, scopes } = &mut *lock();
     let (me, mut members) = (THREAD.with(|thread| *thread), Vec::new());
-    for id in of.iter().rev() {
-        let Some(data) = scopes.get(id) else { continue };
-        for &(serial, address) in &data.made {
-            let Some(record) = records
-                .get(&address)
-                .filter(|record| record.origin.serial == serial && !record.is_older)
-            else {
-                continue;
-            };
-            let is_own = record.home == Some(me);
-            if is_own || !only_own_confined {
-                let access = record.access(address, is_own).unwrap_or(Access::Unreachable);
+    let (first_home, last_home) =
+        if only_own_confined { (Some(me), Some(me)) } else { (None, Some(usize::MAX)) };
+    let wanted = (first_home, 0, 0)..=(last_home, usize::MAX, usize::MAX);
+    for data in of.iter().filter_map(|id| scopes.get(id)) {
+        for &(home, serial, address) in data.made.range(wanted.clone()) {
+            if let Some(record) = records.get(&address)
+                && record.origin.serial == serial
+                && !record.is_older
+            {
+                let access =
+                    record.access(address, home == Some(me)).unwrap_or(Access::Unreachable);
                 members.push(Member {
                     address,
                     class: record.class,
@@ -247,6 +245,7 @@ pub(super) fn members(of: &[ScopeId], only_own_confined: bool) -> Vec<Member> {
             }
         }
     }
+    members.sort_by_key(|member| member.origin.map(|origin| origin.serial));
     members
 }
 
