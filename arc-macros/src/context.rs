@@ -6,7 +6,7 @@ use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::{Attribute, Expr, Stmt};
 
-use crate::attributes;
+use crate::parse::attributes;
 
 pub(crate) struct Context {
     runtime: TokenStream,

@@ -1,134 +1,120 @@
-//! Parses each macro's input and hands it to its stage. Errors come out beside the result.
+//! Parses each macro's input and hands it to its folder. Errors come out beside the result.
 
 use proc_macro2::{TokenStream, TokenTree};
-use quote::{ToTokens, quote};
+use quote::quote;
 use syn::parse::Parser;
 use syn::visit_mut::VisitMut;
-use syn::{ExprStruct, ImplItemFn, Item, TraitItemFn};
 
-use crate::arguments::Arguments;
+use crate::configure::{self, Call};
 use crate::context::Context;
-use crate::fragments::{KeepGrouping, spell_out};
-use crate::function::Function;
-use crate::{body, class, fallback, methods, protocol};
+use crate::parse::arguments::Arguments;
+use crate::parse::expressions::{parse_literal, parse_pool};
+use crate::parse::fragments::{KeepGrouping, spell_out};
+use crate::parse::item::Annotated;
+use crate::{body, class, fallback, function, impls, protocol};
 
-pub(crate) fn ownership(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    let (mut cx, item) = (Context::default(), spell_out(item));
-    let arguments = Arguments::parse(&mut cx, arguments);
-    let expanded = expand_item(&mut cx, &arguments, &item)
-        .unwrap_or_else(|| fallback::strip_our_attributes(item));
+#[expect(clippy::needless_pass_by_value, reason = "every entry takes its tokens alike")]
+pub(crate) fn ownership(written: TokenStream, tokens: TokenStream) -> TokenStream {
+    let (mut cx, tokens) = (Context::default(), spell_out(tokens));
+    let arguments = Arguments::parse(&mut cx, written.clone());
+    let mut item = cx.recover(Annotated::parse(&tokens));
+    // The second call finds any error again.
+    if let Some(second_call) = item.as_mut().and_then(|item| configure::item(&cx, &written, item)) {
+        return second_call;
+    }
+    let expanded = item
+        .and_then(|item| expand_item(&mut cx, &arguments, item))
+        .unwrap_or_else(|| fallback::stand_in(&cx, tokens));
     let errors = cx.into_errors();
     quote!(#expanded #errors)
 }
 
-fn expand_item(
-    cx: &mut Context,
-    arguments: &Arguments,
-    tokens: &TokenStream,
-) -> Option<TokenStream> {
-    let item = syn::parse2(tokens.clone());
-    if matches!(item, Ok(Item::Fn(_) | Item::Verbatim(_)) | Err(_))
-        && let Some(function) = expand_function(cx, tokens)
-    {
-        arguments.allow_only(cx, &[], "a function");
-        return Some(function);
-    }
-    let mut item = cx.recover(item)?;
-    KeepGrouping.visit_item_mut(&mut item);
-    match item {
-        Item::Struct(item) => {
-            arguments.allow_only(cx, &["atomic", "extends", "dealloc"], "a struct");
-            class::expand(cx, arguments, item)
+fn expand_item(cx: &mut Context, arguments: &Arguments, item: Annotated) -> Option<TokenStream> {
+    let (allowed, kind): (&[_], _) = match item {
+        Annotated::Class(_) => (&["atomic", "extends", "dealloc"], "a struct"),
+        Annotated::Protocol(_) => (&["atomic", "no_dyn"], "a trait"),
+        Annotated::Impl(_) => (&[], "an impl"),
+        Annotated::Function(_) | Annotated::Declaration(_) => (&[], "a function"),
+    };
+    arguments.allow_only(cx, allowed, kind);
+    Some(match item {
+        Annotated::Class(item) => class::expand(cx, arguments, item)?,
+        Annotated::Protocol(item) => protocol::expand(cx, arguments, item),
+        Annotated::Impl(mut item) => {
+            impls::rewrite(cx, &mut item, impls::Annotation::Direct);
+            quote!(#item)
         }
-        Item::Trait(item) => {
-            arguments.allow_only(cx, &["atomic", "no_dyn"], "a trait");
-            Some(protocol::expand(cx, arguments, item))
+        Annotated::Function(mut item) => {
+            let beside = function::rewrite(cx, (&mut item).into(), function::Place::Alone);
+            quote!(#item #beside)
         }
-        Item::Impl(mut item) => {
-            arguments.allow_only(cx, &[], "an impl");
-            methods::rewrite_impl(cx, &mut item, methods::Annotation::Direct);
-            Some(item.into_token_stream())
+        Annotated::Declaration(mut item) => {
+            function::rewrite(cx, (&mut item).into(), function::Place::Alone);
+            quote!(#item)
         }
-        other => {
-            let advice = match other {
-                Item::Enum(_) | Item::Union(_) => {
-                    "; keep this type in a field of an `#[ownership]` struct"
-                }
-                Item::Mod(_) => "; put it on the items inside",
-                _ => "",
-            };
-            let first_word = fallback::first_word(tokens.clone());
-            cx.error(
-                first_word,
-                format!("`#[ownership]` goes on a struct, trait, impl or function{advice}"),
-            );
-            None
-        }
-    }
+    })
 }
 
-/// A free function, or one method of an impl or trait that is not annotated itself.
-fn expand_function(cx: &mut Context, tokens: &TokenStream) -> Option<TokenStream> {
-    if let Ok(mut function) = syn::parse2::<ImplItemFn>(tokens.clone()) {
-        KeepGrouping.visit_impl_item_fn_mut(&mut function);
-        let beside = methods::rewrite_lone_function(cx, &mut function);
-        return Some(quote!(#function #beside));
+/// The arguments are the runtime's path, a `;`, and the name of a step.
+pub(crate) fn finish(arguments: TokenStream, tokens: TokenStream) -> TokenStream {
+    let (cx, _, step) = split_prefix(arguments);
+    match (function::Finish::named(&step.to_string()), Annotated::parse(&spell_out(tokens.clone())))
+    {
+        (Some(step), Ok(Annotated::Function(mut item))) => {
+            step.apply(&cx, (&mut item).into());
+            quote!(#item)
+        }
+        // Another macro has made something else of the function.
+        _ => tokens,
     }
-    let mut declaration: TraitItemFn = syn::parse2(tokens.clone()).ok()?;
-    Function {
-        attrs: &mut declaration.attrs,
-        sig: &mut declaration.sig,
-        block: None,
-        self_type: None,
-    }
-    .rewrite(cx);
-    Some(declaration.into_token_stream())
 }
 
 pub(crate) fn autoreleasepool(input: TokenStream) -> TokenStream {
-    expression(input, |cx, input| {
-        let mut block = cx.recover(body::parse_pool.parse2(input))?;
+    expression("autoreleasepool", input, |cx, call| {
+        let mut block = cx.recover(parse_pool.parse2(call.input.clone()))?;
         KeepGrouping.visit_block_mut(&mut block);
-        Some(body::expand_pool(cx, block))
+        let second_call = call.configure(cx, |round| round.visit_block_mut(&mut block));
+        Some(second_call.unwrap_or_else(|| body::expand_pool(cx, block)))
     })
 }
 
 pub(crate) fn new(input: TokenStream) -> TokenStream {
-    expression(input, |cx, input| {
-        let literal = |input: syn::parse::ParseStream| {
-            let literal: ExprStruct = input.parse()?;
-            input.parse::<Option<syn::Token![,]>>().map(|_| literal)
-        };
-        let parsed = literal.parse2(input).map_err(|error| {
-            let examples = "`new!(Dog { name })` or `new!(Unit {})`";
-            syn::Error::new(
-                error.span(),
-                format!("{error}; `new!` takes a struct literal, as in {examples}"),
-            )
-        });
-        let mut literal = cx.recover(parsed)?;
+    expression("new", input, |cx, call| {
+        let mut literal = cx.recover(parse_literal(call.input.clone()))?;
         KeepGrouping.visit_expr_struct_mut(&mut literal);
         Some(body::allocate(cx, &literal))
     })
 }
 
 pub(crate) fn capture(input: TokenStream) -> TokenStream {
-    expression(input, crate::capture::expand)
+    expression("capture", input, crate::capture::expand)
 }
 
-/// Splits off the `$crate;` that the runtime's wrapper puts first, and expands the rest.
 fn expression(
+    name: &'static str,
     input: TokenStream,
-    expand: impl FnOnce(&mut Context, TokenStream) -> Option<TokenStream>,
+    expand: impl FnOnce(&mut Context, &Call) -> Option<TokenStream>,
 ) -> TokenStream {
-    let mut tokens = input.into_iter();
-    let is_path =
-        |token: &TokenTree| !matches!(token, TokenTree::Punct(punct) if punct.as_char() == ';');
-    let mut cx = Context::new(tokens.by_ref().take_while(is_path).collect());
-    let expanded = expand(&mut cx, spell_out(tokens.collect()));
+    let (mut cx, answers, input) = split_prefix(input);
+    let expanded = expand(&mut cx, &Call { name, answers, input: spell_out(input) });
     let errors = cx.into_errors();
     match expanded {
         Some(expanded) if errors.is_empty() => expanded,
         expanded => quote!({ #errors #expanded }),
     }
+}
+
+/// Splits off what comes before the first `;`: the runtime's path, then any answers of `configure`.
+fn split_prefix(input: TokenStream) -> (Context, Vec<bool>, TokenStream) {
+    let (mut tokens, mut runtime, mut answers) = (input.into_iter(), Vec::new(), Vec::new());
+    for token in tokens.by_ref() {
+        match &token {
+            TokenTree::Punct(punct) if punct.as_char() == ';' => break,
+            TokenTree::Ident(word) if word == "true" || word == "false" => {
+                answers.push(word == "true");
+            }
+            _ => runtime.push(token),
+        }
+    }
+    (Context::new(runtime.into_iter().collect()), answers, tokens.collect())
 }

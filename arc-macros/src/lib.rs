@@ -1,28 +1,27 @@
 //! The macros of `arc-runtime`. Depend on that crate, which re-exports and documents them.
 //!
+//! Each kind of input has a folder, and goes through the same stages: it is parsed, modelled,
+//! validated and expanded. Validation reports and carries on, so expansion cannot fail.
+//!
 //! Two rules hold throughout: no call is ever rewritten, and no token of the user's is ever put
 //! inside an `unsafe` block.
 
 #![expect(missing_docs, reason = "a re-export would show a macro's text here after its own")]
 
-mod arguments;
-mod attributes;
 mod body;
 mod capture;
 mod class;
+mod configure;
 mod context;
+mod diagnostics;
 mod entry;
 mod fallback;
-mod family;
-mod fragments;
 mod function;
-mod inspect;
-mod leak_check;
-mod methods;
+mod impls;
+mod parse;
 mod protocol;
 #[cfg(test)]
 mod tests;
-mod types;
 
 use proc_macro::TokenStream;
 
@@ -33,12 +32,19 @@ pub fn ownership(arguments: TokenStream, item: TokenStream) -> TokenStream {
 
 #[proc_macro_derive(Inspect, attributes(inspect))]
 pub fn inspect(item: TokenStream) -> TokenStream {
-    inspect::derive(item.into()).into()
+    diagnostics::inspect::derive(item.into()).into()
 }
 
 #[proc_macro_attribute]
 pub fn checked(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    leak_check::expand(arguments.into(), item.into()).into()
+    diagnostics::leak_check::expand(arguments.into(), item.into()).into()
+}
+
+/// What `#[ownership]` leaves on a function, to finish it after the other attribute macros.
+#[doc(hidden)]
+#[proc_macro_attribute]
+pub fn finish(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    entry::finish(arguments.into(), item.into()).into()
 }
 
 /// Behind `arc_runtime::autoreleasepool!`, which passes its crate's path first.

@@ -10,10 +10,11 @@ use syn::visit::{self, Visit};
 use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, ExprStruct, FnArg, Macro, Pat, Path, ReturnType, Signature, Stmt, Type};
 
-use super::{Body, macro_arguments, peel};
+use super::Body;
 use crate::context::{Context, generated};
-use crate::fragments::KeepGrouping;
-use crate::types;
+use crate::parse::expressions::{macro_arguments, peel};
+use crate::parse::fragments::KeepGrouping;
+use crate::parse::types;
 
 #[derive(Default)]
 pub(super) struct Evidence {

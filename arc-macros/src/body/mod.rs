@@ -2,28 +2,26 @@
 //! changes, so ordinary Rust means what it meant.
 
 mod literal;
+mod validate;
 mod variable;
 mod warnings;
 
-use proc_macro2::{TokenStream, TokenTree};
-use quote::{ToTokens, quote, quote_spanned};
-use syn::parse::{ParseStream, Parser};
-use syn::punctuated::Punctuated;
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
 use syn::{
-    Block, Expr, ExprAssign, ExprCast, ExprClosure, ExprParen, Item, Local, Macro, Pat, ReturnType,
-    Signature, Stmt, Token, Type,
+    Block, Expr, ExprAssign, ExprClosure, Item, Local, Macro, Pat, ReturnType, Signature, Stmt,
+    Type,
 };
 
 use self::literal::Evidence;
 pub(crate) use self::literal::allocate;
 pub(crate) use self::variable::source;
-use crate::attributes;
 use crate::context::{Context, generated, hidden, statement};
-use crate::fragments::KeepGrouping;
-use crate::function::Function;
-use crate::{methods, types};
+use crate::parse::expressions::{edit_pool, is_macro, peel};
+use crate::parse::{attributes, types};
+use crate::{function, impls};
 
 /// Where an `#[__autoreleasing] let` stands.
 #[derive(Clone, Copy, PartialEq)]
@@ -76,19 +74,6 @@ pub(crate) fn rewrite_closure(
     body.visit_expr_closure_mut(closure);
 }
 
-/// Takes both spellings: statements, or one block of them.
-pub(crate) fn parse_pool(input: ParseStream) -> syn::Result<Block> {
-    let mut stmts = Block::parse_within(input)?;
-    if let [Stmt::Expr(only, None)] = &mut stmts[..]
-        && let Expr::Block(inner) = peel_mut(only)
-        && inner.label.is_none()
-        && inner.attrs.is_empty()
-    {
-        stmts = std::mem::take(&mut inner.block.stmts);
-    }
-    Ok(Block { brace_token: syn::token::Brace::default(), stmts })
-}
-
 pub(crate) fn expand_pool(cx: &mut Context, mut block: Block) -> TokenStream {
     let mut body = Body::new(cx);
     body.pool = Pool::Here;
@@ -97,31 +82,6 @@ pub(crate) fn expand_pool(cx: &mut Context, mut block: Block) -> TokenStream {
     // The braces are this crate's, so by edition 2024's rule the tail's temporaries go before the
     // pool.
     quote!({ let #pool = #private::Pool::push(); #(#stmts)* })
-}
-
-/// Looks through the invisible groups of `macro_rules!`.
-fn peel_mut(expr: &mut Expr) -> &mut Expr {
-    match expr {
-        Expr::Group(group) => peel_mut(&mut group.expr),
-        _ => expr,
-    }
-}
-
-/// Looks through those, and parentheses.
-fn peel(expr: &Expr) -> &Expr {
-    match expr {
-        Expr::Group(group) => peel(&group.expr),
-        Expr::Paren(paren) => peel(&paren.expr),
-        _ => expr,
-    }
-}
-
-fn is_macro(mac: &Macro, name: &str) -> bool {
-    mac.path.segments.last().is_some_and(|segment| segment.ident == name)
-}
-
-fn macro_arguments(tokens: &TokenStream) -> Option<Punctuated<Expr, Token![,]>> {
-    Punctuated::parse_terminated.parse2(tokens.clone()).ok()
 }
 
 impl<'a> Body<'a> {
@@ -162,12 +122,8 @@ impl<'a> Body<'a> {
         let warnings = std::mem::replace(&mut self.warnings, outer_warnings);
         output.extend(warnings.into_iter().map(|warning| statement(quote!(#warning;))));
         match stmt {
-            Stmt::Local(mut local) if !self.defers_lets && !local.attrs.is_empty() => {
-                for attrs in
-                    attributes::split_on_cfg_attr(self.cx, std::mem::take(&mut local.attrs))
-                {
-                    self.expand_let(Local { attrs, ..local.clone() }, output);
-                }
+            Stmt::Local(local) if !self.defers_lets && !local.attrs.is_empty() => {
+                self.expand_let(local, output);
             }
             stmt => output.push(stmt),
         }
@@ -185,22 +141,6 @@ impl<'a> Body<'a> {
         Some(Expr::Verbatim(
             quote_spanned!(span=> #(#attrs)* #private::Assign::store(#field, #right)),
         ))
-    }
-
-    /// Finds an `.await` among the arguments of a macro such as `println!`.
-    fn check_macro_for_await(&mut self, tokens: &TokenStream) {
-        fn mentions_await(tokens: TokenStream) -> bool {
-            tokens.into_iter().any(|token| match token {
-                TokenTree::Ident(word) => word == "await",
-                TokenTree::Group(group) => mentions_await(group.stream()),
-                _ => false,
-            })
-        }
-        if mentions_await(tokens.clone())
-            && let Some(mut arguments) = macro_arguments(tokens)
-        {
-            arguments.iter_mut().for_each(|argument| self.visit_expr_mut(argument));
-        }
     }
 }
 
@@ -221,51 +161,26 @@ impl VisitMut for Body<'_> {
             self.is_annotated && !attrs.iter().any(attributes::is_ownership)
         };
         match item {
-            Item::Fn(function) if inherits(&function.attrs) => {
-                let (attrs, sig, block) =
-                    (&mut function.attrs, &mut function.sig, Some(&mut *function.block));
-                Function { attrs, sig, block, self_type: None }.rewrite(self.cx);
+            Item::Fn(item) if inherits(&item.attrs) => {
+                function::rewrite(self.cx, item.into(), function::Place::Nested);
             }
             Item::Impl(item) if inherits(&item.attrs) => {
-                methods::rewrite_impl(self.cx, item, methods::Annotation::Enclosing);
+                impls::rewrite(self.cx, item, impls::Annotation::Enclosing);
             }
             _ => {}
         }
     }
 
     fn visit_macro_mut(&mut self, mac: &mut Macro) {
-        if !is_macro(mac, "autoreleasepool") {
-            const EAGER: [&str; 12] = [
-                "assert",
-                "assert_eq",
-                "assert_ne",
-                "dbg",
-                "eprint",
-                "eprintln",
-                "format",
-                "print",
-                "println",
-                "vec",
-                "write",
-                "writeln",
-            ];
-            if self.pool == Pool::Here && EAGER.iter().any(|name| is_macro(mac, name)) {
-                self.check_macro_for_await(&mac.tokens);
-            }
-            if is_macro(mac, "vec") {
-                self.rewrite_elements(mac);
-            }
-        } else if self.is_annotated
-            && let Ok(stmts) = Block::parse_within.parse2(mac.tokens.clone())
-        {
-            let mut block = Block { brace_token: syn::token::Brace::default(), stmts };
-            KeepGrouping.visit_block_mut(&mut block);
+        self.validate_macro(mac);
+        if is_macro(mac, "vec") {
+            self.rewrite_elements(mac);
+        } else if self.is_annotated && is_macro(mac, "autoreleasepool") {
             let defers_lets = std::mem::replace(&mut self.defers_lets, true);
             // The pool that is being passed over reports its own `.await`s.
             let pool = std::mem::replace(&mut self.pool, Pool::Unseen);
-            self.visit_block_mut(&mut block);
+            edit_pool(mac, |block| self.visit_block_mut(block));
             (self.defers_lets, self.pool) = (defers_lets, pool);
-            mac.tokens = block.stmts.iter().map(ToTokens::to_token_stream).collect();
         }
     }
 
@@ -298,16 +213,8 @@ impl VisitMut for Body<'_> {
             Expr::Return(_) => {
                 return self.reserving_memory(false, |body| visit_mut::visit_expr_mut(body, expr));
             }
-            Expr::Cast(ExprCast { attrs, .. }) | Expr::Paren(ExprParen { attrs, .. }) => {
-                attributes::reject_qualifier(self.cx, attrs, "an expression");
-            }
             Expr::MethodCall(call) => self.warn_about_setter(call),
-            Expr::Await(wait) if self.pool == Pool::Here => self.cx.error(
-                wait.await_token,
-                "cannot `.await` inside `autoreleasepool!`, since a pool belongs to its thread; \
-                 end the pool first, or give the whole future a pool with `.autoreleasing()`",
-            ),
-            _ => {}
+            _ => self.validate_expression(expr),
         }
         visit_mut::visit_expr_mut(self, expr);
         if let Expr::Assign(assign) = expr

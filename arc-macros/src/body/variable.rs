@@ -5,9 +5,10 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Expr, Local, Pat, PatIdent, Stmt, UnOp};
 
-use super::{Body, Pool, peel, warnings};
-use crate::attributes::{self, Qualifier};
+use super::{Body, Pool, warnings};
 use crate::context::{generated, hidden_at, statement};
+use crate::parse::attributes::{self, Qualifier};
+use crate::parse::expressions::peel;
 
 /// The expression as the runtime's `Initialiser`: a place is borrowed, so that it stays usable.
 pub(crate) fn source(expr: &Expr) -> TokenStream {
@@ -30,27 +31,13 @@ fn mention_of(local: &Local) -> Option<Stmt> {
 
 impl Body<'_> {
     pub(super) fn expand_let(&mut self, mut local: Local, output: &mut Vec<Stmt>) {
-        let mark = self.cx.error_count();
-        let mut mention = None;
-        if let Some((qualifier, attr)) = attributes::take_qualifier(self.cx, &mut local.attrs) {
-            // Putting the object in the pool is a use of it.
-            mention = mention_of(&local).filter(|_| qualifier == Qualifier::Autoreleasing);
-            if let Some(init) = &mut local.init {
-                *init.expr = Expr::Verbatim(self.qualified_value(
-                    qualifier,
-                    &init.expr,
-                    &local.attrs,
-                    output,
-                ));
-            } else {
-                self.cx.error(
-                    attr,
-                    "a qualifier acts on the initialiser, and this `let` has none; \
-                     add `= value` or `= None`",
-                );
-            }
+        let qualifier = self.validate_let(&mut local);
+        // Putting the object in the pool is a use of it.
+        let mention = mention_of(&local).filter(|_| qualifier == Some(Qualifier::Autoreleasing));
+        if let (Some(qualifier), Some(init)) = (qualifier, &mut local.init) {
+            let value = self.qualified_value(qualifier, &init.expr, &local.attrs, output);
+            *init.expr = Expr::Verbatim(value);
         }
-        self.cx.gate_errors(mark, &local.attrs);
         output.push(Stmt::Local(local));
         output.extend(mention);
     }

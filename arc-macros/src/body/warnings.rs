@@ -5,11 +5,12 @@ use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Attribute, Expr, ExprMethodCall};
 
-use super::{Body, is_macro, peel};
-use crate::attributes;
+use super::Body;
 use crate::capture;
 use crate::context::{Context, generated};
-use crate::family::Family;
+use crate::function::Family;
+use crate::parse::attributes;
+use crate::parse::expressions::{is_macro, peel};
 
 pub(super) fn call(cx: &Context, warning: &str, at: Span) -> TokenStream {
     let (private, warning) = (cx.private_at(at), Ident::new(warning, at));

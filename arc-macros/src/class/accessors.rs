@@ -5,11 +5,11 @@ use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 
-use super::model::{Field, Reference};
-use crate::attributes::{self, Qualifier};
+use super::model::{Field, QualifiedReference};
 use crate::context::{Context, generated};
+use crate::parse::attributes::{self, Qualifier};
 
-impl Reference {
+impl QualifiedReference {
     /// What the getter gives and a literal takes.
     pub(super) fn value_type(&self, cx: &Context) -> TokenStream {
         let (object, span) = (&self.object, self.object.span());

@@ -1,15 +1,10 @@
 //! Derives written below `#[ownership]`, which see the struct after it has been rewritten.
 
-use proc_macro2::TokenStream;
 use quote::quote;
-use syn::ext::IdentExt;
 use syn::punctuated::Punctuated;
-use syn::{Attribute, Meta, Path, Token, parse_quote};
+use syn::{Attribute, Meta, Path, Token};
 
-use super::expand::base_field;
-use super::model::Class;
-use crate::attributes;
-use crate::context::{Context, hidden};
+use crate::context::Context;
 
 /// Rejects the derives that would make a value off the heap, and takes over `Debug`, so that the
 /// hidden field is not printed. Says whether `Debug` was there.
@@ -50,42 +45,4 @@ pub(super) fn take_debug(cx: &mut Context, attrs: &mut [Attribute]) -> bool {
         }
     }
     derives_debug
-}
-
-impl Class {
-    pub(super) fn debug_impl(&self, cx: &Context) -> TokenStream {
-        let (name, private, formatter) = (&self.name, cx.private(), hidden("formatter"));
-        let mut generics = self.generics.clone();
-        for parameter in self.generics.type_params().map(|parameter| &parameter.ident) {
-            generics
-                .make_where_clause()
-                .predicates
-                .push(parse_quote!(#parameter: ::core::fmt::Debug));
-        }
-        let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
-        let fields = self.fields.iter().map(|field| {
-            let (cfgs, name) = (attributes::copies(&field.attrs, &["cfg"]), &field.name);
-            let label = name.unraw().to_string();
-            quote!(#(#cfgs)* #formatter.field(#label, &self.#name);)
-        });
-        let base = self.base.as_ref().map(|_| {
-            let base = base_field();
-            quote! {
-                use #private::NotDebug as _;
-                #private::DebugBase(&self.#base).add_to(&mut #formatter);
-            }
-        });
-        let label = name.unraw().to_string();
-        quote! {
-            #[automatically_derived]
-            impl #impl_generics ::core::fmt::Debug for #name #type_generics #where_clause {
-                fn fmt(&self, #formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                    let mut #formatter = #formatter.debug_struct(#label);
-                    #(#fields)*
-                    #base
-                    #formatter.finish()
-                }
-            }
-        }
-    }
 }

@@ -10,9 +10,9 @@ use syn::spanned::Spanned;
 
 use super::accessors::relocated;
 use super::model::{Class, Field};
-use crate::attributes;
 use crate::context::{Context, generated};
-use crate::methods::RESERVED_NAMES;
+use crate::function::RESERVED_NAMES;
+use crate::parse::attributes;
 
 /// The hidden first field. It is named for the error of a literal that was not made to allocate.
 pub(super) fn base_field() -> Ident {
@@ -144,7 +144,7 @@ impl Class {
             let private = cx.private_at(span);
             quote_spanned!(span=> #private::assert_hook_runs(self, Self::__arc_hook_search());)
         });
-        let no_drop = crate::methods::check_on_objects(cx, "drop_impl", self.name.span());
+        let no_drop = crate::function::check_on_objects(cx, "drop_impl", self.name.span());
         quote! {
             #header {
                 #(#accessors)*

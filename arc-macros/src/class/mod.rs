@@ -1,6 +1,7 @@
 //! `#[ownership]` on a struct.
 
 mod accessors;
+mod debug;
 mod derives;
 mod expand;
 mod instance;
@@ -10,8 +11,8 @@ mod property;
 use proc_macro2::TokenStream;
 use syn::ItemStruct;
 
-use crate::arguments::Arguments;
 use crate::context::Context;
+use crate::parse::arguments::Arguments;
 
 /// Gives `None` if the struct cannot be a class at all.
 pub(crate) fn expand(

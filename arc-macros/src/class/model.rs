@@ -1,19 +1,18 @@
 //! A class as the user meant it. Mistakes are reported and mended here, so expansion cannot fail.
 
-use proc_macro2::Ident;
+use proc_macro2::{Group, Ident, Spacing, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
-use syn::ext::IdentExt;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, Expr, ExprPath, Fields, Generics, ItemStruct, Type, Visibility, parse_quote};
 
 use super::derives;
 use super::property::Property;
-use crate::arguments::Arguments;
-use crate::attributes::{self, Qualifier};
 use crate::context::Context;
-use crate::family::Family;
-use crate::methods::RESERVED_NAMES;
-use crate::types;
+use crate::function::{Family, is_reserved};
+use crate::parse::arguments::Arguments;
+use crate::parse::attributes::{self, Qualifier};
+use crate::parse::expressions::mentions;
+use crate::parse::types;
 
 pub(super) struct Class {
     pub(super) attrs: Vec<Attribute>,
@@ -34,11 +33,11 @@ pub(super) struct Field {
     pub(super) name: Ident,
     /// As written, with the class's name for `Self`.
     pub(super) ty: Type,
-    pub(super) reference: Option<Reference>,
+    pub(super) reference: Option<QualifiedReference>,
 }
 
 /// What a qualified field or a property adds to a plain field.
-pub(super) struct Reference {
+pub(super) struct QualifiedReference {
     pub(super) qualifier: Qualifier,
     pub(super) copies: bool,
     pub(super) object: Type,
@@ -91,18 +90,11 @@ impl Class {
         for mut field in fields {
             let Some(name) = field.ident else { continue };
             unself.visit_type_mut(&mut field.ty);
-            for mut attrs in attributes::split_on_cfg_attr(cx, field.attrs) {
-                let mark = cx.error_count();
-                let reference = Reference::from_attrs(cx, &mut attrs, &name, &field.ty, is_atomic);
-                cx.gate_errors(mark, &attrs);
-                modelled.push(Field {
-                    attrs,
-                    vis: field.vis.clone(),
-                    name: name.clone(),
-                    ty: field.ty.clone(),
-                    reference,
-                });
-            }
+            let (mut attrs, mark) = (field.attrs, cx.error_count());
+            let reference =
+                QualifiedReference::from_attrs(cx, &mut attrs, &name, &field.ty, is_atomic);
+            cx.gate_errors(mark, &attrs);
+            modelled.push(Field { attrs, vis: field.vis, name, ty: field.ty, reference });
         }
         let requires_hook = arguments.has("dealloc");
         can_be_a_class.then_some(Self {
@@ -120,7 +112,7 @@ impl Class {
     }
 }
 
-impl Reference {
+impl QualifiedReference {
     fn from_attrs(
         cx: &mut Context,
         attrs: &mut Vec<Attribute>,
@@ -165,7 +157,7 @@ impl Reference {
         }
 
         let mut getter = property.getter.clone().unwrap_or_else(|| name.clone());
-        if RESERVED_NAMES.iter().any(|(reserved, _)| getter.unraw() == reserved) {
+        if is_reserved(&getter) {
             cx.error(
                 &getter,
                 format!(
@@ -234,7 +226,33 @@ fn add_bounds(generics: &mut Generics, is_atomic: bool) {
 /// `Self` means something else in the items that repeat a field's type.
 struct ReplaceSelf(Type);
 
+impl ReplaceSelf {
+    fn in_tokens(&self, tokens: TokenStream) -> TokenStream {
+        let (class, mut tokens, mut replaced) =
+            (&self.0, tokens.into_iter().peekable(), TokenStream::new());
+        while let Some(token) = tokens.next() {
+            let starts_path = matches!(tokens.peek(), Some(TokenTree::Punct(next))
+                if next.as_char() == ':' && next.spacing() == Spacing::Joint);
+            replaced.extend(match token {
+                TokenTree::Ident(word) if word == "Self" && starts_path => quote!(<#class>),
+                TokenTree::Ident(word) if word == "Self" => quote!(#class),
+                TokenTree::Group(group) if mentions(group.stream(), "Self") => {
+                    let mut inner = Group::new(group.delimiter(), self.in_tokens(group.stream()));
+                    inner.set_span(group.span());
+                    quote!(#inner)
+                }
+                other => other.into(),
+            });
+        }
+        replaced
+    }
+}
+
 impl VisitMut for ReplaceSelf {
+    fn visit_macro_mut(&mut self, mac: &mut syn::Macro) {
+        mac.tokens = self.in_tokens(std::mem::take(&mut mac.tokens));
+    }
+
     fn visit_type_mut(&mut self, ty: &mut Type) {
         if types::path(ty).is_some_and(|path| path.is_ident("Self")) {
             *ty = self.0.clone();

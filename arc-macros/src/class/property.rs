@@ -3,8 +3,8 @@
 use proc_macro2::Ident;
 use syn::{Attribute, Meta};
 
-use crate::attributes::Qualifier;
 use crate::context::Context;
+use crate::parse::attributes::Qualifier;
 
 /// Words that answer the same question in different ways, one list of synonyms for each answer.
 const CHOICES: [&[&[&str]]; 3] = [

@@ -15,7 +15,7 @@ mod warnings;
 pub use core;
 pub use std::panic::Location;
 
-pub use arc_macros::{autoreleasepool, capture, new};
+pub use arc_macros::{autoreleasepool, capture, finish, new};
 pub use captures::*;
 pub use checks::*;
 pub use derives::*;

@@ -118,3 +118,14 @@ fn a_nested_capture_of_self_stores_as_the_outer_one_does() {
     button.labeller()();
     assert_eq!(button.last_label().unwrap().to_string(), "inner");
 }
+
+/// gtk-rs/gtk3-rs#369
+#[test]
+fn a_parameter_hides_a_capture_of_its_name() {
+    let (number, other) = (Number::new(i64::MAX), Number::new(2));
+    let weak = capture!([weak number] |number: &Number| number.as_i64(), or = 0);
+    let unowned = capture!([unowned number] |(number, _): (&Number, u8)| number.as_i64());
+    assert_eq!((weak(&other), unowned((&other, 0))), (2, 2));
+    drop(number);
+    assert_eq!(weak(&other), 0);
+}

@@ -215,3 +215,16 @@ fn a_long_chain_of_classes_stays_within_the_compilers_limits() {
     let first = new!(A { next: Some(new!(B { next: None })) });
     assert!(std::thread::spawn(move || first.next().is_some()).join().unwrap());
 }
+
+/// `JelteF/derive_more#399`
+#[test]
+fn a_derived_debug_bounds_associated_types() {
+    #[ownership]
+    #[derive(Debug)]
+    struct Cursor<I: Iterator> {
+        rest: I,
+        current: Option<I::Item>,
+    }
+    let cursor = new!(Cursor::<_> { rest: 1..3, current: Some(0) });
+    assert_eq!(format!("{cursor:?}"), "Cursor { rest: 1..3, current: Some(0) }");
+}

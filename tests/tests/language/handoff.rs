@@ -181,3 +181,22 @@ fn a_body_claims_inside_the_braces_of_another_attribute() {
 fn a_generic_function_of_another_crate_claims_too() {
     autoreleasepool!(assert_eq!(arc_tests::confined::count_after_handoff(&"node"), 1));
 }
+
+/// tokio-rs/tracing#3306
+#[test]
+fn an_import_in_the_body_does_not_change_an_aliased_return_type() {
+    type Label = Strong<Text>;
+    enum Kind {
+        Label,
+    }
+    #[ownership]
+    #[ns_returns_not_retained]
+    fn title() -> Label {
+        use Kind::Label;
+        Text::new(&format!("long enough for the heap: {}", Label as u8))
+    }
+    autoreleasepool!({
+        drop(title());
+        assert_eq!(debug::pools().pending(), 1);
+    });
+}

@@ -3,9 +3,11 @@
 
 mod blocks;
 mod classes;
+mod conditions;
 mod handoff;
 mod literals;
 mod ordinary_rust;
+mod other_macros;
 mod protocols;
 mod setters;
 mod tagged;

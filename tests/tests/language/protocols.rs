@@ -79,3 +79,46 @@ fn a_protocol_object_crosses_threads_when_its_type_says_so() {
         i64::MAX - 1
     );
 }
+
+/// asomers/mockall#662
+#[test]
+fn bounds_may_name_associated_types_through_self() {
+    #[ownership]
+    trait Rows
+    where
+        Self::Row: std::fmt::Debug,
+    {
+        type Row;
+        type All: Iterator<Item = <Self as Rows>::Row>;
+
+        fn all(&self) -> Self::All;
+    }
+    impl Rows for Number {
+        type Row = i64;
+        type All = std::ops::Range<i64>;
+
+        fn all(&self) -> Self::All {
+            0..self.as_i64()
+        }
+    }
+    #[ownership]
+    struct Table {
+        #[__strong]
+        rows: Option<dyn Rows<Row = i64, All = std::ops::Range<i64>>>,
+    }
+    let table = new!(Table { rows: None });
+    table.set_rows(Number::new(3));
+    assert_eq!(table.rows().unwrap().all(), 0..3);
+}
+
+/// asomers/mockall#468
+#[test]
+fn a_supertrait_that_names_self_leaves_the_protocol_a_bound() {
+    #[ownership]
+    trait Key: PartialEq<Self> {}
+    impl Key for Number {}
+    fn same<K: Key>(left: &K, right: &K) -> bool {
+        left == right
+    }
+    assert!(same(&*Number::new(1), &*Number::new(1)));
+}

@@ -18,6 +18,9 @@ struct Dog {
 #[ownership(atomic)]
 impl Dog {}
 
+// The mistakes above are not reported again where the types are used.
+fn hold(_: Strong<Tuple>, _: Weak<Kind>) {}
+
 fn main() {
     let _ = (Tuple(1), Kind::Dog, new!(Dog { age: 1 }));
 }

@@ -5,10 +5,10 @@ use quote::quote;
 use syn::visit_mut::VisitMut;
 use syn::{ItemFn, ReturnType};
 
-use crate::arguments::Arguments;
 use crate::context::{Context, statement};
-use crate::fragments::KeepGrouping;
-use crate::types;
+use crate::parse::arguments::Arguments;
+use crate::parse::fragments::KeepGrouping;
+use crate::parse::types;
 
 pub(crate) fn expand(arguments: TokenStream, item: TokenStream) -> TokenStream {
     let mut cx = Context::default();

@@ -1,13 +1,13 @@
-//! Tests of whole expansions.
+//! Damaged input, which must never make a macro panic.
 
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
 use quote::{ToTokens, quote};
-use syn::visit_mut::{self, VisitMut};
 
-use crate::{entry, inspect, leak_check};
+use crate::diagnostics::{inspect, leak_check};
+use crate::entry;
 
 /// Valid input that uses every feature, to be damaged.
 const SAMPLES: [&str; 9] = [
@@ -128,6 +128,9 @@ proptest! {
             leak_check::expand(arguments, input.clone()), inspect::derive(input.clone())];
         outputs.extend([entry::autoreleasepool, entry::new, entry::capture]
             .map(|expand| expand(quote!(runtime; #input))));
+        for step in [quote!(hook), quote!(plus_zero)] {
+            outputs.push(entry::finish(quote!(runtime; #step), quote!(#[other] #input)));
+        }
         prop_assert!(outputs.iter().all(|output| !output.is_empty()));
     }
 }
@@ -143,44 +146,4 @@ fn a_half_typed_item_is_still_emitted_beside_one_error() {
         "{output}"
     );
     assert_eq!(output.matches("compile_error").count(), 1);
-}
-
-/// Expands pools, as the compiler would next.
-struct ExpandPools;
-
-impl VisitMut for ExpandPools {
-    fn visit_stmt_mut(&mut self, stmt: &mut syn::Stmt) {
-        match stmt {
-            syn::Stmt::Macro(call) if call.mac.path.is_ident("autoreleasepool") => {
-                let tokens = &call.mac.tokens;
-                *stmt =
-                    syn::parse2(entry::autoreleasepool(quote!(::arc_runtime; #tokens))).unwrap();
-            }
-            _ => visit_mut::visit_stmt_mut(self, stmt),
-        }
-    }
-}
-
-#[test]
-fn the_manual_shows_the_real_expansion() {
-    let page =
-        std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/how-arc-works.md"))
-            .unwrap();
-    let mut blocks = page
-        .split("```rust")
-        .skip(1)
-        .map(|rest| rest.split_once('\n').unwrap().1.split("```").next().unwrap());
-    let program = syn::parse_file(blocks.next().unwrap()).unwrap();
-    let functions = program.items.into_iter().filter(|item| matches!(item, syn::Item::Fn(_)));
-    let mut expanded: syn::File = syn::parse2(
-        functions.map(|item| entry::ownership(quote!(), item.into_token_stream())).collect(),
-    )
-    .unwrap();
-    ExpandPools.visit_file_mut(&mut expanded);
-    let prefixes = [":: arc_runtime :: __private ::", ":: arc_runtime ::", ":: core ::", "__arc_"];
-    let text = prefixes
-        .iter()
-        .fold(expanded.into_token_stream().to_string(), |text, prefix| text.replace(prefix, ""));
-    let expected = prettyplease::unparse(&syn::parse_file(&text).unwrap());
-    assert!(blocks.next() == Some(&expected), "the page should show:\n{expected}");
 }

@@ -4,8 +4,8 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{Data, DeriveInput, Fields, parse_quote};
 
-use crate::arguments::Arguments;
 use crate::context::{Context, hidden};
+use crate::parse::arguments::Arguments;
 
 pub(crate) fn derive(item: TokenStream) -> TokenStream {
     let mut cx = Context::default();

@@ -1,10 +1,8 @@
 //! The attributes that have a meaning inside `#[ownership]`.
 
-use proc_macro2::Ident;
-use quote::ToTokens;
-use syn::parse::ParseStream;
-use syn::punctuated::Punctuated;
-use syn::{Attribute, Meta, Token, parse_quote};
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, quote};
+use syn::{Attribute, Meta};
 
 use crate::context::Context;
 
@@ -25,9 +23,11 @@ const QUALIFIERS: [(&str, Qualifier); 4] = [
 
 pub(crate) const RETURNS_RETAINED: &str = "ns_returns_retained";
 pub(crate) const RETURNS_NOT_RETAINED: &str = "ns_returns_not_retained";
+/// Written only by `configure`, to learn whether a condition holds.
+pub(crate) const ANSWER: &str = "__arc_answer";
 
 pub(crate) fn is_ours(name: &Ident) -> bool {
-    let others = ["property", RETURNS_RETAINED, RETURNS_NOT_RETAINED];
+    let others = ["property", RETURNS_RETAINED, RETURNS_NOT_RETAINED, ANSWER];
     QUALIFIERS.iter().map(|(name, _)| name).chain(&others).any(|ours| name == ours)
 }
 
@@ -47,6 +47,13 @@ pub(crate) fn copies(attrs: &[Attribute], names: &[&str]) -> Vec<Attribute> {
         .filter(|attr| names.iter().any(|name| attr.path().is_ident(name)))
         .cloned()
         .collect()
+}
+
+/// What must hold for the code with these attributes to be compiled, if anything.
+pub(crate) fn condition(attrs: &[Attribute]) -> Option<TokenStream> {
+    let cfgs = attrs.iter().filter(|attr| attr.path().is_ident("cfg"));
+    let each: Vec<_> = cfgs.filter_map(|cfg| Some(&cfg.meta.require_list().ok()?.tokens)).collect();
+    (!each.is_empty()).then(|| quote!(all(#(all(#each)),*)))
 }
 
 pub(crate) fn is_ownership(attr: &Attribute) -> bool {
@@ -94,57 +101,4 @@ pub(crate) fn reject_qualifier(cx: &mut Context, attrs: &mut Vec<Attribute>, pla
             ),
         );
     }
-}
-
-/// An attribute macro sees `cfg_attr` unresolved. So an item with one of ours inside a `cfg_attr`
-/// becomes two items, under opposite `cfg`s; this gives the attributes of each.
-pub(crate) fn split_on_cfg_attr(cx: &mut Context, attrs: Vec<Attribute>) -> Vec<Vec<Attribute>> {
-    const MAX_VARIANTS: usize = 64;
-    let (mut unresolved, mut variants) = (vec![attrs], Vec::new());
-    while let Some(mut without) = unresolved.pop() {
-        let found =
-            without.iter().enumerate().find_map(|(index, attr)| Some((index, conditional(attr)?)));
-        let Some((index, (condition, inner))) = found else {
-            variants.push(without);
-            continue;
-        };
-        let attr = without.remove(index);
-        if unresolved.len() + variants.len() + 2 > MAX_VARIANTS {
-            cx.error(
-                attr,
-                "more than six `cfg_attr`s hold ownership attributes here; \
-                 combine their conditions",
-            );
-            return vec![copies(&without, &["cfg"])];
-        }
-        let mut with = without.clone();
-        with.splice(
-            index..index,
-            inner.iter().map(|meta| Attribute { meta: meta.clone(), ..attr.clone() }),
-        );
-        with.push(parse_quote!(#[cfg(#condition)]));
-        without.push(parse_quote!(#[cfg(not(#condition))]));
-        unresolved.extend([without, with]);
-    }
-    variants
-}
-
-/// The parts of a `cfg_attr` that holds an attribute of ours.
-fn conditional(
-    attr: &Attribute,
-) -> Option<(proc_macro2::TokenStream, Punctuated<Meta, Token![,]>)> {
-    let parts = |input: ParseStream| {
-        let mut condition = proc_macro2::TokenStream::new();
-        while !input.peek(Token![,]) {
-            condition.extend([input.parse::<proc_macro2::TokenTree>()?]);
-        }
-        input.parse::<Token![,]>()?;
-        Ok((condition, Punctuated::<Meta, _>::parse_terminated(input)?))
-    };
-    let (condition, inner) =
-        attr.path().is_ident("cfg_attr").then(|| attr.parse_args_with(parts).ok())??;
-    inner
-        .iter()
-        .any(|meta| meta.path().get_ident().is_some_and(is_ours))
-        .then_some((condition, inner))
 }

@@ -43,7 +43,7 @@ mod tests {
 
     #[test]
     fn agrees_with_clang_except_on_the_snake_case_spelling() {
-        let table = include_str!("../testdata/method-families.tsv");
+        let table = include_str!("../../testdata/method-families.tsv");
         let rows: Vec<Vec<_>> = table
             .lines()
             .filter(|line| !line.starts_with('#'))

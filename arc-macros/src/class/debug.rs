@@ -1,0 +1,66 @@
+//! Emits a class's derived `Debug`, which leaves out the hidden field.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::ext::IdentExt;
+use syn::parse_quote;
+
+use super::expand::base_field;
+use super::model::Class;
+use crate::context::{Context, hidden};
+use crate::parse::{attributes, types};
+
+impl Class {
+    /// What the standard derive bounds: each type parameter, and each `T::Item` among the fields.
+    fn debug_bounds(&self) -> Vec<TokenStream> {
+        let parameters: Vec<_> =
+            self.generics.type_params().map(|parameter| &parameter.ident).collect();
+        let mut bounded: Vec<_> = parameters.iter().map(ToTokens::to_token_stream).collect();
+        // A predicate can have no `cfg`, and a field that is left out may name what does not exist.
+        for field in self.fields.iter().filter(|field| !attributes::has(&field.attrs, "cfg")) {
+            types::walk(&field.ty, |ty| {
+                let projection = types::path(ty).filter(|path| path.segments.len() > 1);
+                if projection.is_some_and(|path| parameters.contains(&&path.segments[0].ident)) {
+                    bounded.push(ty.to_token_stream());
+                }
+            });
+        }
+        bounded
+    }
+
+    pub(super) fn debug_impl(&self, cx: &Context) -> TokenStream {
+        let (name, private, formatter) = (&self.name, cx.private(), hidden("formatter"));
+        let mut generics = self.generics.clone();
+        for bounded in self.debug_bounds() {
+            generics
+                .make_where_clause()
+                .predicates
+                .push(parse_quote!(#bounded: ::core::fmt::Debug));
+        }
+        let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
+        let fields = self.fields.iter().map(|field| {
+            let (cfgs, name) = (attributes::copies(&field.attrs, &["cfg"]), &field.name);
+            let label = name.unraw().to_string();
+            quote!(#(#cfgs)* #formatter.field(#label, &self.#name);)
+        });
+        let base = self.base.as_ref().map(|_| {
+            let base = base_field();
+            quote! {
+                use #private::NotDebug as _;
+                #private::DebugBase(&self.#base).add_to(&mut #formatter);
+            }
+        });
+        let label = name.unraw().to_string();
+        quote! {
+            #[automatically_derived]
+            impl #impl_generics ::core::fmt::Debug for #name #type_generics #where_clause {
+                fn fmt(&self, #formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                    let mut #formatter = #formatter.debug_struct(#label);
+                    #(#fields)*
+                    #base
+                    #formatter.finish()
+                }
+            }
+        }
+    }
+}

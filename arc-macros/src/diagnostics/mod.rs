@@ -1,0 +1,4 @@
+//! The macros of the runtime's `diagnostics` feature.
+
+pub(crate) mod inspect;
+pub(crate) mod leak_check;

@@ -1,0 +1,120 @@
+//! Wraps the body of a +0 function, so that every way out of it offers the result to the caller.
+
+use proc_macro2::{Span, TokenStream};
+use quote::quote;
+use syn::visit_mut::{self, VisitMut};
+use syn::{Block, Expr, FnArg, Pat, PatIdent, PatType, Signature, Type, parse_quote};
+
+use super::Syntax;
+use crate::context::{Context, hidden, statement};
+use crate::parse::{attributes, types};
+
+pub(super) fn wrap(cx: &Context, function: Syntax) {
+    let (returned, has_editable_body) = (function.returned(), function.has_editable_body());
+    let user_tracks_caller = attributes::has(function.attrs, "track_caller");
+    if !user_tracks_caller {
+        function.attrs.push(parse_quote!(#[track_caller]));
+    }
+    let Some(block) = function.body.filter(|_| has_editable_body) else { return };
+    let (value, allow) = if user_tracks_caller {
+        // In place, a body that always returns early would make what follows it unreachable.
+        let allow = quote!(#[allow(unreachable_code, clippy::diverging_sub_expression)]);
+        (run_in_place(block), Some(allow))
+    } else {
+        (run_in_closure(cx, function.sig, &returned, block), None)
+    };
+    block.stmts = vec![statement(finish_return(cx, &value, &returned, allow.as_ref()))];
+}
+
+/// Offers the value to the caller. A type that is only spelled like a handle passes through.
+fn finish_return(
+    cx: &Context,
+    value: &TokenStream,
+    returned: &Type,
+    allow: Option<&TokenStream>,
+) -> TokenStream {
+    let (private, result) = (cx.private(), hidden("result"));
+    quote! {
+        #allow
+        let #result: #returned = #value;
+        #allow
+        {
+            use #private::NotAnObject as _;
+            #private::convention_for(&#result)
+                .autorelease_return_value(#result, #private::Location::caller())
+        }
+    }
+}
+
+fn run_in_closure(
+    cx: &Context,
+    sig: &mut Signature,
+    returned: &Type,
+    block: &Block,
+) -> TokenStream {
+    let (private, moves) = (cx.private(), move_parameters(sig));
+    let body = if moves.is_empty() { quote!(#block) } else { quote!({ #(#moves)* #block }) };
+    quote!(#private::run_body::<#returned>(|| #body))
+}
+
+/// A closure drops what it captures, field by field, before the function drops the rest. So every
+/// parameter that may have a destructor moves into the closure whole, and in order.
+fn move_parameters(sig: &mut Signature) -> Vec<TokenStream> {
+    const PRIMITIVES: [&str; 16] = [
+        "bool", "char", "f32", "f64", "i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16",
+        "u32", "u64", "u128", "usize",
+    ];
+    let may_drop = |ty: &Type| {
+        !matches!(types::peel(ty), Type::Reference(_))
+            && !PRIMITIVES.iter().any(|name| types::is_named(ty, name))
+    };
+    let rebind = |(index, input): (usize, &mut FnArg)| match input {
+        // `self` cannot be rebound, but a mention keeps it in one piece.
+        FnArg::Receiver(syn::Receiver { kind, self_token, .. }) => {
+            (!matches!(kind, syn::ReceiverKind::Reference(..)))
+                .then(|| quote!(let _ = &#self_token;))
+        }
+        FnArg::Typed(parameter) => {
+            may_drop(&parameter.ty).then(|| move_parameter(index, parameter))
+        }
+    };
+    sig.inputs.iter_mut().enumerate().filter_map(rebind).collect()
+}
+
+/// Gives the parameter a name that the body cannot see, and returns what binds the user's pattern.
+fn move_parameter(index: usize, PatType { attrs, pat, .. }: &mut PatType) -> TokenStream {
+    let cfgs = attributes::copies(attrs, &["cfg"]);
+    let (inner_attrs, inner) = (std::mem::replace(attrs, cfgs), pat.clone());
+    if let Pat::Ident(pattern @ PatIdent { by_ref: None, subpat: None, .. }) = &mut **pat {
+        pattern.mutability = None;
+        pattern.ident.set_span(Span::mixed_site().located_at(pattern.ident.span()));
+        return quote!(#(#inner_attrs)* let #inner = #pattern;);
+    }
+    // What the pattern does not bind stays in the whole.
+    let whole = hidden(&format!("argument_{index}"));
+    **pat = parse_quote!(#whole);
+    quote!(#(#attrs)* let mut #whole = #whole; #(#inner_attrs)* let #inner = #whole;)
+}
+
+/// The user's own `#[track_caller]` must reach the body, so there is no closure. Each visible
+/// `return` leaves a labelled block instead; `?` leaves with no object, and needs no help.
+fn run_in_place(block: &mut Block) -> TokenStream {
+    struct Returns(syn::Lifetime);
+    impl VisitMut for Returns {
+        fn visit_expr_mut(&mut self, expr: &mut Expr) {
+            if !matches!(expr, Expr::Closure(_) | Expr::Async(_) | Expr::Const(_)) {
+                visit_mut::visit_expr_mut(self, expr);
+            }
+            if let Expr::Return(syn::ExprReturn { attrs, expr: value, .. }) = expr {
+                let label = &self.0;
+                *expr = Expr::Verbatim(quote!(#(#attrs)* break #label (#value)));
+            }
+        }
+
+        fn visit_item_mut(&mut self, _: &mut syn::Item) {}
+    }
+    let mut returns = Returns(syn::Lifetime::new("'__arc_body", Span::mixed_site()));
+    returns.visit_block_mut(block);
+    let label = returns.0;
+    quote!(#label: #block)
+}

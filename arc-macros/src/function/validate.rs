@@ -1,0 +1,53 @@
+//! The mistakes that a function's own text shows. Expansion passes over what is reported here.
+
+use syn::FnArg;
+
+use super::model::{Function, Place, is_reserved};
+use crate::context::Context;
+use crate::parse::attributes::{self, RETURNS_RETAINED};
+
+impl Function<'_> {
+    pub(crate) fn validate(&mut self, cx: &mut Context) {
+        let mark = cx.error_count();
+        self.validate_name(cx);
+        attributes::reject_qualifier(cx, self.syntax.attrs, "a function or its return type");
+        self.validate_convention(cx);
+        self.validate_parameters(cx);
+        cx.gate_errors(mark, self.syntax.attrs);
+    }
+
+    fn validate_name(&self, cx: &mut Context) {
+        let name = &self.syntax.sig.ident;
+        if self.place == Place::Protocol && is_reserved(name) {
+            cx.error(
+                name,
+                format!("ARC forbids a protocol method named `{name}`; give it another name"),
+            );
+        }
+    }
+
+    fn validate_convention(&self, cx: &mut Context) {
+        let Some(attr) = &self.not_retained else { return };
+        if self.retained.is_some() {
+            cx.error(attr, format!("this function is `#[{RETURNS_RETAINED}]` already; keep one"));
+        } else if !self.syntax.can_see_caller() {
+            cx.error(
+                attr,
+                "an `async`, `const` or `extern` function always returns +1; remove this",
+            );
+        }
+    }
+
+    fn validate_parameters(&mut self, cx: &mut Context) {
+        if let Some(FnArg::Receiver(receiver)) = self.syntax.sig.inputs.first_mut() {
+            attributes::reject_qualifier(cx, &mut receiver.attrs, "`self`");
+        }
+        for parameter in self.qualified.iter().filter(|parameter| !parameter.is_out_parameter) {
+            cx.error(
+                &parameter.attr,
+                "a parameter's type states its ownership; the one qualified form \
+                 is `#[__autoreleasing] name: &mut Option<Strong<T>>`",
+            );
+        }
+    }
+}

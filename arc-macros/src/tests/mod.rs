@@ -1,0 +1,4 @@
+//! Tests of whole expansions.
+
+mod damage;
+mod snapshots;

@@ -1,0 +1,178 @@
+#[derive()]
+#[repr(C)]
+pub struct Dog<T>
+where
+    T: 'static + marker::Send + marker::Sync,
+{
+    allocate_with_new_macro: Inherited<Animal>,
+    pub toy: T,
+    pub owner: Field<WeakRef<Person>, Atomic>,
+    name: Field<CopiedRef<Strong<Text>>, Atomic>,
+}
+const _: () = {
+    #[doc(hidden)]
+    pub struct Dog__Fields<T>
+    where
+        T: 'static + marker::Send + marker::Sync,
+    {
+        pub toy: T,
+        pub owner: option::Option<Strong<Person>>,
+        name: Strong<Text>,
+        pub arc_base_class_fields: Fields<Animal>,
+    }
+    unsafe impl<T> Object for Dog<T>
+    where
+        T: 'static + marker::Send + marker::Sync,
+    {
+        #[inline(always)]
+        fn __counting(&self) -> option::Option<Counting> {
+            option::Option::Some(<<Self as Class>::__Threading as Threading>::COUNTING)
+        }
+    }
+    unsafe impl<T> Class for Dog<T>
+    where
+        T: 'static + marker::Send + marker::Sync,
+    {
+        type Fields = Dog__Fields<T>;
+        type __Threading = Atomic;
+        type __Base = Animal;
+        const __NAME: &'static primitive::str = "Dog";
+        const __BASE_OFFSET: primitive::usize = core::mem::offset_of!(
+            Self, allocate_with_new_macro
+        );
+        const __HAS_HOOK: primitive::bool = {
+            use NoHook as _;
+            hook_exists(&Self::__ARC_HOOK)
+        };
+        #[inline(always)]
+        fn __build(fields: Self::Fields, seed: Seed) -> Self {
+            Self {
+                toy: fields.toy,
+                owner: Field::new(fields.owner, Seed::stamp(&seed)),
+                name: Field::new(fields.name, Seed::stamp(&seed)),
+                allocate_with_new_macro: Inherited::<
+                    Self::__Base,
+                >::new(fields.arc_base_class_fields, seed),
+            }
+        }
+        #[inline(always)]
+        fn __run_hook(&self, permit: &HookPermit) {
+            use NoHook as _;
+            Self::dealloc(self, permit);
+        }
+        fn __check_fields(&self) {
+            let _ = &self.allocate_with_new_macro;
+            assert_no_drop::<Self>();
+            assert_thread_safe(&self.toy);
+            assert_thread_safe(&self.owner);
+            assert_thread_safe(&self.name);
+        }
+        class_diagnostics! {
+            "Dog", | this, inspector | { inspect!(& this.toy, inspector.field("toy"));
+            inspect!(& this.owner, inspector.field("owner")); inspect!(& this.name,
+            inspector.field("name")); }
+        }
+    }
+    impl<T> Dog<T>
+    where
+        T: 'static + marker::Send + marker::Sync,
+    {
+        ///Reads `owner`.
+        #[inline]
+        pub fn owner(&self) -> option::Option<Strong<Person>> {
+            Field::load(&self.owner)
+        }
+        ///Stores into `owner`.
+        #[inline]
+        #[track_caller]
+        pub fn set_owner<__How>(
+            &self,
+            new_value: impl Storable<option::Option<Strong<Person>>, __How>,
+        ) {
+            Field::store(&self.owner, new_value);
+        }
+        ///Reads `name`.
+        #[inline]
+        fn name(&self) -> Strong<Text> {
+            Field::load(&self.name)
+        }
+        #[doc(hidden)]
+        pub fn retain(&self)
+        where
+            for<'__arc> &'__arc Self: Retain,
+        {}
+        #[doc(hidden)]
+        pub fn release(&self)
+        where
+            for<'__arc> &'__arc Self: Release,
+        {}
+        #[doc(hidden)]
+        pub fn autorelease(&self)
+        where
+            for<'__arc> &'__arc Self: Autorelease,
+        {}
+        #[doc(hidden)]
+        pub fn retain_count(&self)
+        where
+            for<'__arc> &'__arc Self: RetainCount,
+        {}
+        #[doc(hidden)]
+        pub fn dealloc(&self)
+        where
+            for<'__arc> &'__arc Self: Dealloc,
+        {}
+        #[doc(hidden)]
+        pub(crate) fn hook_search() -> impl marker::Sized {
+            use NoHook as _;
+            Self::__ARC_HOOK
+        }
+        fn checks(&self) {
+            let _ = || {
+                use Unchecked as _;
+                IfObject::<Self>(marker::PhantomData).drop_impl();
+            };
+        }
+    }
+    impl<T> WriteDeallocInsteadOfDrop for Dog<T>
+    where
+        T: 'static + marker::Send + marker::Sync,
+    {
+        type Verdict = HasNoDrop;
+    }
+    unsafe impl<T> core::marker::Send for Dog<T>
+    where
+        Self: Class,
+        T: 'static + marker::Send + marker::Sync,
+    {}
+    unsafe impl<T> core::marker::Sync for Dog<T>
+    where
+        Self: Class,
+        T: 'static + marker::Send + marker::Sync,
+    {}
+    impl<T> ops::Deref for Dog<T>
+    where
+        T: 'static + marker::Send + marker::Sync,
+    {
+        type Target = Animal;
+        #[inline(always)]
+        fn deref(&self) -> &Self::Target {
+            Inherited::get(&self.allocate_with_new_macro)
+        }
+    }
+    #[automatically_derived]
+    impl<T> fmt::Debug for Dog<T>
+    where
+        T: 'static + marker::Send + marker::Sync,
+        T: fmt::Debug,
+    {
+        fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+            let mut formatter = formatter.debug_struct("Dog");
+            formatter.field("toy", &self.toy);
+            formatter.field("owner", &self.owner);
+            formatter.field("name", &self.name);
+            use NotDebug as _;
+            DebugBase(&self.allocate_with_new_macro).add_to(&mut formatter);
+            formatter.finish()
+        }
+    }
+};

@@ -1,0 +1,9 @@
+#[ownership(atomic, extends = Animal)]
+#[derive(Debug)]
+pub struct Dog<T> {
+    pub toy: T,
+    #[__weak]
+    pub owner: Option<Person>,
+    #[property(copy, readonly)]
+    name: Text,
+}

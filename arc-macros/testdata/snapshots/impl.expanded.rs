@@ -1,0 +1,56 @@
+impl Dog {
+    #[must_use = "the new object dies at once; keep it in a variable"]
+    pub fn init_with_age(this: Allocated<Self>, age: u8) -> Strong<Self> {
+        submit! {
+            AnnotatedBody { file : file!(), start : (line!(), column!()), end : (line!(),
+            column!()) }
+        }
+        let _ = &this;
+        Allocated::<Self>::init(this, Fields::<Self> { age, owner: None })
+    }
+    #[track_caller]
+    pub fn puppy(name: String) -> Strong<Self> {
+        let result: Strong<Self> = run_body::<
+            Strong<Self>,
+        >(|| {
+            let name = name;
+            {
+                submit! {
+                    AnnotatedBody { file : file!(), start : (line!(), column!()), end :
+                    (line!(), column!()) }
+                }
+                Self::init_with_age(Self::alloc(), 0)
+            }
+        });
+        {
+            use NotAnObject as _;
+            convention_for(&result).autorelease_return_value(result, Location::caller())
+        }
+    }
+    #[instrument]
+    #[finish(::arc_runtime;plus_zero)]
+    pub fn friend(&self) -> Option<Strong<Self>> {
+        submit! {
+            AnnotatedBody { file : file!(), start : (line!(), column!()), end : (line!(),
+            column!()) }
+        }
+        None
+    }
+    pub fn adopt(&self, owner: &Person, error: &mut Option<Strong<Text>>) {
+        submit! {
+            AnnotatedBody { file : file!(), start : (line!(), column!()), end : (line!(),
+            column!()) }
+        }
+        let out = OutParameter::new(error);
+        let error = &mut *out.slot;
+        let watcher = init_weak(&owner);
+        Assign::store(&self.owner, owner);
+    }
+    pub(crate) fn dealloc(&self, _: &HookPermit) {
+        {
+            use NoHook as _;
+            assert_hook_runs(self, Self::hook_search());
+        }
+    }
+    pub(crate) const __ARC_HOOK: HookFound = HookFound;
+}

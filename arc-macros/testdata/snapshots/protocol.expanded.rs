@@ -1,0 +1,91 @@
+pub trait Source<Key>: Object + marker::Send + marker::Sync {
+    type Row;
+    type Rows: Iterator<Item = Self::Row>;
+    fn rows(&self, key: Key) -> Self::Rows;
+    #[track_caller]
+    fn title(&self) -> Strong<Text>;
+    #[cfg(feature = "dump")]
+    fn dump<W>(&self, to: W);
+}
+#[cfg(not(all(all(feature = "dump"))))]
+const _: () = {
+    unsafe impl<
+        Key,
+        __Row,
+        __Rows: Iterator<Item = __Row>,
+        __Implementor,
+    > AdoptedBy<__Implementor>
+    for (dyn Source<Key, Row = __Row, Rows = __Rows> + 'static)
+    where
+        __Implementor: Source<Key, Row = __Row, Rows = __Rows>,
+    {
+        #[inline(always)]
+        fn adopt(object: &__Implementor) -> &Self {
+            object
+        }
+    }
+    unsafe impl<
+        Key,
+        __Row,
+        __Rows: Iterator<Item = __Row>,
+    > AdoptedBy<(dyn Source<Key, Row = __Row, Rows = __Rows> + 'static)> for dyn Object
+    where
+        (dyn Source<Key, Row = __Row, Rows = __Rows> + 'static): Object,
+    {
+        #[inline(always)]
+        fn adopt<'__arc>(
+            object: &'__arc (dyn Source<Key, Row = __Row, Rows = __Rows> + 'static),
+        ) -> &'__arc Self {
+            as_any_object(object)
+        }
+    }
+    unsafe impl<
+        Key,
+        __Row,
+        __Rows: Iterator<Item = __Row>,
+        __Implementor,
+    > AdoptedBy<__Implementor>
+    for (dyn Source<
+        Key,
+        Row = __Row,
+        Rows = __Rows,
+    > + marker::Send + marker::Sync + 'static)
+    where
+        __Implementor: Source<Key, Row = __Row, Rows = __Rows> + marker::Send
+            + marker::Sync,
+    {
+        #[inline(always)]
+        fn adopt(object: &__Implementor) -> &Self {
+            object
+        }
+    }
+    unsafe impl<
+        Key,
+        __Row,
+        __Rows: Iterator<Item = __Row>,
+    > AdoptedBy<
+        (dyn Source<
+            Key,
+            Row = __Row,
+            Rows = __Rows,
+        > + marker::Send + marker::Sync + 'static),
+    > for dyn Object
+    where
+        (dyn Source<
+            Key,
+            Row = __Row,
+            Rows = __Rows,
+        > + marker::Send + marker::Sync + 'static): Object,
+    {
+        #[inline(always)]
+        fn adopt<'__arc>(
+            object: &'__arc (dyn Source<
+                Key,
+                Row = __Row,
+                Rows = __Rows,
+            > + marker::Send + marker::Sync + 'static),
+        ) -> &'__arc Self {
+            as_any_object(object)
+        }
+    }
+};
