@@ -37,7 +37,7 @@ pub fn sized(size: usize) -> usize {
 #[must_use]
 #[inline(always)]
 pub fn mix(checksum: u64, value: u64) -> u64 {
-    checksum.wrapping_mul(31).wrapping_add(value)
+    (checksum ^ (checksum >> 29) ^ value).wrapping_mul(0x9E37_79B9_7F4A_7C15)
 }
 
 /// Does what the command line asks for.

@@ -32,7 +32,7 @@ fn propagate(rounds: Rounds) {
             sources[random.usize(..sources.len())].set(random.u64(..));
             read(&outputs)
         };
-        (0..sized(10_000)).map(change).fold(0, mix)
+        (0..sized(4000)).map(change).fold(0, mix)
     });
 }
 
