@@ -1,7 +1,8 @@
 //! Each file in `cases/` must fail with the text beside it. `TRYBUILD=overwrite` rewrites those.
 
-#[test]
+// It goes above `#[test]`, which would not see an `ignore` that is added after it.
 #[rustversion::attr(not(stable(1.95)), ignore = "the expected messages are those of Rust 1.95")]
+#[test]
 fn misuse_is_explained() {
     trybuild::TestCases::new().compile_fail("cases/**/*.rs");
 }
