@@ -11,39 +11,23 @@
 //! assert!(!bias::is_enabled());
 //! ```
 
-use crate::object::count::bias;
+pub use crate::object::count::bias::registry::Statistics;
+use crate::object::count::bias::{registry, revocation};
 
 /// Counts every atomic object with plain atomics from now on, as `ARC_DISABLE_BIAS=yes` does from
 /// the start. It may issue one last barrier, so call it before entering a sandbox.
 pub fn disable() {
-    bias::disable();
+    revocation::disable();
 }
 
 /// Is bias in use? It is off where the system has no process-wide barrier.
 #[must_use]
 pub fn is_enabled() -> bool {
-    bias::is_enabled()
-}
-
-/// What bias has cost the process so far.
-///
-/// ```
-/// assert_eq!(arc_runtime::bias::statistics().barriers, 0);
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Statistics {
-    /// Process-wide barriers issued.
-    pub barriers: usize,
-    /// Domain ids taken, of 65,535. After the last, new domains count with plain atomics.
-    pub domains: usize,
-    /// Per-thread records made. They are reused, so this is the most threads that had one at once.
-    pub thread_records: usize,
+    registry::is_enabled()
 }
 
 /// Reads the counters.
 #[must_use]
 pub fn statistics() -> Statistics {
-    let [barriers, domains, thread_records] = bias::statistics();
-    Statistics { barriers, domains, thread_records }
+    registry::statistics()
 }

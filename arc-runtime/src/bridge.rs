@@ -21,16 +21,18 @@
 
 use std::ffi::c_void;
 
-use crate::handles::object::{AsObject, Object, ObjectExt, erased, raw};
+use crate::handles::id::AsObject;
+use crate::handles::object::{Object, erased, untyped};
 use crate::handles::strong::Strong;
-use crate::object::raw::RawObject;
+use crate::object::reference::ObjectRef;
+use crate::object_ext::ObjectExt;
 
 /// Gives the handle's reference to the pointer. Take it back with [`transfer`], or it leaks.
 #[doc(alias("__bridge_retained", "CFBridgingRetain"))]
 #[inline]
 #[must_use = "the pointer owns a reference"]
 pub fn retained<T: ?Sized + Object>(object: Strong<T>) -> *mut c_void {
-    Strong::into_raw(object).as_ptr()
+    Strong::into_untyped(object).into_ptr()
 }
 
 /// A pointer that owns nothing, and is valid for as long as something else keeps the object.
@@ -38,14 +40,15 @@ pub fn retained<T: ?Sized + Object>(object: Strong<T>) -> *mut c_void {
 #[inline]
 #[must_use]
 pub fn unretained<T: ?Sized + AsObject>(object: &T) -> *mut c_void {
-    raw(object.as_object()).as_ptr()
+    untyped(object.as_object()).as_ptr()
 }
 
 /// Takes the pointer's reference. Null, or an object of another class, gives `None` and takes
 /// nothing.
 ///
 /// # Safety
-/// As for [`borrow`], and the caller owns a reference that it gives up if the result is `Some`.
+/// The pointer is null, or is of a live object of this runtime that, if it is confined, belongs to
+/// this thread. The caller owns a reference that it gives up if the result is `Some`.
 #[doc(alias("__bridge_transfer", "CFBridgingRelease"))]
 #[inline]
 #[must_use]
@@ -64,7 +67,7 @@ pub unsafe fn transfer<T: ?Sized + Bridged>(pointer: *mut c_void) -> Option<Stro
 #[must_use]
 pub unsafe fn borrow<'a, T: ?Sized + Bridged>(pointer: *mut c_void) -> Option<&'a T> {
     // SAFETY: the caller vouches that it is alive (I2) and may be reached here (I3).
-    T::from_any(unsafe { erased(RawObject::from_ptr(pointer)?) })
+    T::from_any(erased(unsafe { ObjectRef::from_ptr(pointer) }?))
 }
 
 /// A type that a raw pointer can be checked against: any class, or `dyn Object` for any object.

@@ -14,28 +14,27 @@
 //! assert_eq!((debug::retain_count(&dog), debug::side_table_count(&dog)), (1, 0));
 //! ```
 
-use crate::handles::object::{AsObject, raw};
-use crate::object::count;
+use crate::handles::id::AsObject;
+use crate::handles::object::untyped;
+use crate::object::count::access::Counted;
 pub use crate::pool::snapshot::Pools;
 
 /// The object's whole count, including what pools hold. For a tagged value it is `usize::MAX`.
 #[must_use]
 pub fn retain_count<T: ?Sized + AsObject>(object: &T) -> usize {
-    // SAFETY: the object is borrowed (I2).
-    unsafe { raw(object.as_object()).retain_count() }
+    untyped(object.as_object()).retain_count()
 }
 
 /// The part of the count that has spilled from the header to the side table.
 #[must_use]
 pub fn side_table_count<T: ?Sized + AsObject>(object: &T) -> usize {
-    // SAFETY: the object is borrowed (I2).
-    unsafe { raw(object.as_object()).header() }.map_or(0, |header| count::parts(header).1)
+    untyped(object.as_object()).counted().map_or(0, Counted::spilled_count)
 }
 
 /// Does the value live in its pointer?
 #[must_use]
 pub fn is_tagged<T: ?Sized + AsObject>(object: &T) -> bool {
-    raw(object.as_object()).is_tagged()
+    untyped(object.as_object()).is_tagged()
 }
 
 /// A snapshot of this thread's pools.

@@ -21,6 +21,17 @@
 //! assert!(child.parent().is_none());
 //! ```
 
+#![expect(
+    clippy::cast_lossless,
+    clippy::manual_map,
+    clippy::ptr_as_ptr,
+    clippy::question_mark,
+    clippy::redundant_pattern_matching,
+    clippy::transmute_int_to_non_zero,
+    reason = "what these suggest is a call in a debug build, which the counting paths avoid"
+)]
+#![expect(clippy::cast_ptr_alignment, reason = "an allocation is passed around as bytes")]
+
 #[cfg(not(all(target_pointer_width = "64", target_has_atomic = "ptr")))]
 compile_error!(
     "arc-runtime needs a 64-bit target with atomics: it packs a class and a count into one word"
@@ -33,9 +44,12 @@ mod diagnostics;
 mod handles;
 mod macros;
 mod object;
+mod object_ext;
 mod platform;
 mod pool;
 mod values;
+#[cfg_attr(feature = "diagnostics", path = "diagnostics/watch.rs")]
+mod watch;
 
 #[doc(hidden)]
 #[path = "private/mod.rs"]
@@ -108,19 +122,21 @@ pub use arc_macros::ownership;
 /// ```
 pub use arc_macros::Inspect;
 
-pub use crate::class::allocated::Allocated;
-pub use crate::class::{Alloc, Class, Fields};
+pub use crate::class::allocated::{Alloc, Allocated};
+pub use crate::class::{Class, Fields};
 pub use crate::collections::association::AssociationKey;
 pub use crate::collections::weak_key_map::WeakKeyMap;
 pub use crate::collections::weak_set::WeakSet;
 pub use crate::collections::weak_value_map::WeakValueMap;
 #[cfg(feature = "diagnostics")]
 pub use crate::diagnostics::{leaks, trace};
-pub use crate::handles::object::{AsObject, AtomicId, Id, Object, ObjectExt};
+pub use crate::handles::id::{AsObject, AtomicId, Id};
+pub use crate::handles::object::Object;
 pub use crate::handles::storable::Storable;
 pub use crate::handles::strong::Strong;
 pub use crate::handles::unretained::Unretained;
 pub use crate::handles::weak::Weak;
+pub use crate::object_ext::ObjectExt;
 pub use crate::values::block::Block;
 pub use crate::values::copying::{Copying, MutableCopying};
 pub use crate::values::number::Number;

@@ -21,11 +21,11 @@
 use std::ffi::c_void;
 use std::panic::Location;
 
-use crate::object::raw::RawObject;
+use crate::object::reference::{ObjectRef, OwnedObject};
+use crate::pool::current;
 use crate::pool::guard::Pool;
 use crate::pool::slot::Token;
-use crate::pool::stack;
-use crate::pool::stack::CallSite;
+use crate::pool::warnings::CallSite;
 
 /// Adds a reference, and returns its argument.
 ///
@@ -34,9 +34,9 @@ use crate::pool::stack::CallSite;
 #[doc(alias = "objc_retain")]
 #[inline]
 pub unsafe fn retain(object: *mut c_void) -> *mut c_void {
-    if let Some(object) = RawObject::from_ptr(object) {
-        // SAFETY: passed on from the caller (I2, I3).
-        unsafe { object.retain(None) }
+    // SAFETY: the caller vouches that the object is alive and may be counted here (I2, I3).
+    if let Some(object) = unsafe { ObjectRef::from_ptr(object) } {
+        object.add_count_inline();
     }
     object
 }
@@ -49,10 +49,8 @@ pub unsafe fn retain(object: *mut c_void) -> *mut c_void {
 #[doc(alias = "objc_release")]
 #[inline]
 pub unsafe fn release(object: *mut c_void) {
-    if let Some(object) = RawObject::from_ptr(object) {
-        // SAFETY: passed on from the caller (I2, I3).
-        unsafe { object.release(None) }
-    }
+    // SAFETY: the caller gives up its reference, on a thread that may count it (I2, I3).
+    drop(unsafe { OwnedObject::from_ptr(object) });
 }
 
 /// Hands a reference to the current pool, or to the end of the thread, and returns its argument.
@@ -64,7 +62,7 @@ pub unsafe fn release(object: *mut c_void) {
 #[inline]
 #[track_caller]
 pub unsafe fn autorelease(object: *mut c_void) -> *mut c_void {
-    // SAFETY: passed on from the caller (I2, I3).
+    // SAFETY: the pool takes the reference that the caller gives up (I2, I3).
     unsafe { autorelease_at(object, Some(Location::caller())) }
 }
 
@@ -73,9 +71,9 @@ pub unsafe fn autorelease(object: *mut c_void) -> *mut c_void {
 /// it owns.
 #[inline]
 pub(crate) unsafe fn autorelease_at(object: *mut c_void, site: CallSite) -> *mut c_void {
-    if let Some(object) = RawObject::from_ptr(object) {
-        // SAFETY: passed on from the caller (I2, I3).
-        unsafe { stack::autorelease(object, site) }
+    // SAFETY: the caller gives up its reference, on a thread that may count it (I2, I3).
+    if let Some(object) = unsafe { OwnedObject::from_ptr(object) } {
+        current::autorelease(object, site);
     }
     object
 }
@@ -86,8 +84,8 @@ pub(crate) unsafe fn autorelease_at(object: *mut c_void, site: CallSite) -> *mut
 /// `object` is nil or a live object that this thread may use.
 #[must_use]
 pub unsafe fn retain_count(object: *mut c_void) -> usize {
-    // SAFETY: passed on from the caller (I2).
-    RawObject::from_ptr(object).map_or(0, |object| unsafe { object.retain_count() })
+    // SAFETY: the caller vouches that the object is alive and may be counted here (I2, I3).
+    unsafe { ObjectRef::from_ptr(object) }.map_or(0, ObjectRef::retain_count)
 }
 
 /// Returns an object at +0, by handing the caller's reference to the current pool.
@@ -122,7 +120,7 @@ pub unsafe fn retain_autoreleased_return_value(object: *mut c_void) -> *mut c_vo
 #[inline]
 #[must_use = "the pool stays open until its token is popped"]
 pub fn pool_push() -> *mut c_void {
-    std::ptr::with_exposed_provenance_mut(stack::push().0)
+    std::ptr::with_exposed_provenance_mut(current::push().0)
 }
 
 /// Drains a pool, and every pool inside it that [`pool_push`] opened. One that
@@ -136,7 +134,7 @@ pub fn pool_push() -> *mut c_void {
 #[doc(alias = "objc_autoreleasePoolPop")]
 #[inline]
 pub unsafe fn pool_pop(token: *mut c_void) {
-    stack::pop(Token(token.addr()));
+    current::pop(Token(token.addr()));
 }
 
 /// A pool as a value, like `NSAutoreleasePool`. It drains when it is dropped, and drains no other.

@@ -9,8 +9,8 @@ use arc_runtime::{debug, prelude::*};
 use arc_tests::atomic::{Leaf, autorelease};
 use arc_tests::{CountingAllocator, in_child_process, scaled};
 
-/// What caches may keep, however large the job.
-const SLACK: usize = 256 * 1024;
+/// What the spare pages and a thread's bins may keep, however large the job.
+const SLACK: usize = 1536 * 1024;
 
 /// Checks that what `build` makes takes at most this many bytes for each item, and gives them back.
 fn assert_linear<T>(
@@ -80,7 +80,7 @@ fn many_nested_pools_ending_in_order() {
     }
     let depth = scaled(1000);
     let thread = std::thread::Builder::new()
-        .stack_size(depth * 1024 + SLACK)
+        .stack_size((depth + 256) * 1024)
         .spawn(move || (nest(depth), debug::pools().pending()));
     assert_eq!(thread.unwrap().join().unwrap(), (depth, 0));
 }

@@ -1,7 +1,7 @@
 //! Emits what the runtime needs to build, count and destroy an instance of a class.
 
 use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 
@@ -9,11 +9,12 @@ use super::accessors::relocated;
 use super::expand::base_field;
 use super::model::Class;
 use crate::context::{Context, generated, hidden, hidden_at};
+use crate::parse::types;
 
 impl Class {
     pub(super) fn class_impl(&self, cx: &Context) -> TokenStream {
         let (runtime, private, threading) = (cx.runtime(), cx.private(), self.threading(cx));
-        let (values, seed, permit) = (hidden("fields"), hidden("seed"), hidden("permit"));
+        let permit = hidden("permit");
         let (object_impl, class_impl) = (
             self.impl_header(&quote!(#runtime::Object for)),
             self.impl_header(&quote!(#runtime::Class for)),
@@ -22,28 +23,14 @@ impl Class {
             (self.fields_struct_name(), self.generics.split_for_impl().1);
         let (base_field, base, label) =
             (base_field(), self.base_type(cx), self.name.unraw().to_string());
-        let base_values =
-            if self.base.is_some() { quote!(#values.arc_base_class_fields) } else { quote!(()) };
         let (this, inspector) = (hidden("this"), hidden("inspector"));
         let inspected = self.fields.iter().map(|field| {
             let (cfgs, name, label) =
                 (field.cfgs(), relocated(&field.name), field.name.unraw().to_string());
             quote!(#(#cfgs)* #private::inspect!(&#this.#name, #inspector.field(#label));)
         });
-        let built = self.fields.iter().map(|field| {
-            let (cfgs, name, span) =
-                (field.cfgs(), relocated(&field.name), generated(field.ty.span()));
-            let private = cx.private_at(span);
-            if field.reference.is_none() {
-                return quote!(#(#cfgs)* #name: #values.#name);
-            }
-            let values = hidden_at("fields", span);
-            quote_spanned! {span=>
-                #(#cfgs)*
-                #name: #private::Field::new(#values.#name, #private::Seed::stamp(&#seed))
-            }
-        });
-        let field_checks = self.field_checks(cx);
+        let (members, build, field_checks) =
+            (self.members(cx), self.build(cx), self.field_checks(cx));
         quote! {
             unsafe #object_impl {
                 #[inline(always)]
@@ -66,12 +53,11 @@ impl Class {
                     #private::hook_exists(&Self::__ARC_HOOK)
                 };
 
-                // The base is built last: nothing would drop it if a later field's `copy` panicked.
-                #[inline(always)]
-                fn __build(#values: Self::Fields, #seed: #private::Seed) -> Self {
-                    Self { #(#built,)*
-                        #base_field: #private::Inherited::<Self::__Base>::new(#base_values, #seed) }
-                }
+                const __WATCHER: #private::Watcher =
+                    #private::watcher!(Self, ["class::", #label], |#this, #inspector| { #(#inspected)* });
+                #members
+
+                #build
 
                 #[inline(always)]
                 fn __run_hook(&self, #permit: &#private::HookPermit) {
@@ -80,8 +66,78 @@ impl Class {
                 }
 
                 #field_checks
+            }
+        }
+    }
 
-                #private::class_diagnostics! { #label, |#this, #inspector| { #(#inspected)* } }
+    /// Each field's place and how it ends, which lets a deep teardown be a loop. The pointer proves
+    /// that the field has the type that is named here, whatever other macros have done.
+    fn members(&self, cx: &Context) -> TokenStream {
+        let (private, this) = (cx.private(), hidden("this"));
+        let fields = self.fields.iter().filter(|field| !types::is_primitive(&field.ty));
+        let members = fields.map(|field| {
+            let (cfgs, name) = (field.cfgs(), relocated(&field.name));
+            let ty = field.reference.as_ref().map_or_else(
+                || field.ty.to_token_stream(),
+                |reference| reference.stored_type(cx, &self.threading(cx)),
+            );
+            quote! {
+                #(#cfgs)*
+                #private::Member::new(
+                    #private::core::mem::offset_of!(Self, #name),
+                    match #private::core::option::Option::<&Self>::None {
+                        #private::core::option::Option::Some(#this) => &raw const #this.#name,
+                        _ => #private::core::ptr::null(),
+                    },
+                    #private::EndingOf::<#ty>::THIS,
+                )
+            }
+        });
+        quote! {
+            const __MEMBERS: &'static [#private::Member] = {
+                use #private::NotALink as _;
+                &[#(#members),*]
+            };
+        }
+    }
+
+    /// Writes each field straight to the object, so that a large one is not copied on the way. All
+    /// that can panic comes before the first write, here and in the bases.
+    fn build(&self, cx: &Context) -> TokenStream {
+        let (runtime, private) = (cx.runtime(), cx.private());
+        let (values, memory, stamp) = (hidden("fields"), hidden("memory"), hidden("stamp"));
+        let (mut conversions, mut writes) = (Vec::new(), Vec::new());
+        for (index, field) in self.fields.iter().enumerate() {
+            let (cfgs, name) = (field.cfgs(), relocated(&field.name));
+            let mut value = quote!(#values.#name);
+            if field.reference.is_some() {
+                let span = generated(field.ty.span());
+                let (private, values) = (cx.private_at(span), hidden_at("fields", span));
+                value = hidden(&format!("field_{index}")).into_token_stream();
+                conversions.push(quote_spanned! {span=>
+                    #(#cfgs)* let #value = #private::Field::new(#values.#name, #stamp);
+                });
+            }
+            writes.push(
+                quote!(#(#cfgs)* #private::core::ptr::write(&raw mut (*#memory).#name, #value);),
+            );
+        }
+        let base = self.base.as_ref().map(|_| {
+            quote! {
+                <Self::__Base as #runtime::Class>::__build(
+                    #values.arc_base_class_fields,
+                    #memory as *mut Self::__Base,
+                    #stamp,
+                );
+            }
+        });
+        let writes =
+            (base.is_some() || !writes.is_empty()).then(|| quote!(unsafe { #base #(#writes)* }));
+        quote! {
+            #[inline(always)]
+            unsafe fn __build(#values: Self::Fields, #memory: *mut Self, #stamp: #private::Stamp) {
+                #(#conversions)*
+                #writes
             }
         }
     }
@@ -96,8 +152,14 @@ impl Class {
             let private = cx.private_at(span);
             quote_spanned!(span=> #(#cfgs)* #private::assert_thread_safe(&self.#name);)
         });
+        let patterns = self.fields.iter().map(|field| {
+            let (cfgs, name) = (field.cfgs(), relocated(&field.name));
+            quote!(#(#cfgs)* #name: _)
+        });
         quote! {
             fn __check_fields(&self) {
+                // Fails if another macro has added a field, which nothing would write.
+                let Self { #base_field: _, #(#patterns,)* } = self;
                 // Fails if the struct has been packed, which would misalign the header.
                 let _ = &self.#base_field;
                 #private::assert_no_drop::<Self>();

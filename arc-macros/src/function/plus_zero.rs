@@ -60,14 +60,8 @@ fn run_in_closure(
 /// A closure drops what it captures, field by field, before the function drops the rest. So every
 /// parameter that may have a destructor moves into the closure whole, and in order.
 fn move_parameters(sig: &mut Signature) -> Vec<TokenStream> {
-    const PRIMITIVES: [&str; 16] = [
-        "bool", "char", "f32", "f64", "i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16",
-        "u32", "u64", "u128", "usize",
-    ];
-    let may_drop = |ty: &Type| {
-        !matches!(types::peel(ty), Type::Reference(_))
-            && !PRIMITIVES.iter().any(|name| types::is_named(ty, name))
-    };
+    let may_drop =
+        |ty: &Type| !matches!(types::peel(ty), Type::Reference(_)) && !types::is_primitive(ty);
     let rebind = |(index, input): (usize, &mut FnArg)| match input {
         // `self` cannot be rebound, but a mention keeps it in one piece.
         FnArg::Receiver(syn::Receiver { kind, self_token, .. }) => {

@@ -44,15 +44,53 @@ const _: () = {
             use NoHook as _;
             hook_exists(&Self::__ARC_HOOK)
         };
+        const __WATCHER: Watcher = watcher!(
+            Self, ["class::", "Dog"], | this, inspector | { inspect!(& this.toy,
+            inspector.field("toy")); inspect!(& this.owner, inspector.field("owner"));
+            inspect!(& this.name, inspector.field("name")); }
+        );
+        const __MEMBERS: &'static [Member] = {
+            use NotALink as _;
+            &[
+                Member::new(
+                    core::mem::offset_of!(Self, toy),
+                    match core::option::Option::<&Self>::None {
+                        core::option::Option::Some(this) => &raw const this.toy,
+                        _ => core::ptr::null(),
+                    },
+                    EndingOf::<T>::THIS,
+                ),
+                Member::new(
+                    core::mem::offset_of!(Self, owner),
+                    match core::option::Option::<&Self>::None {
+                        core::option::Option::Some(this) => &raw const this.owner,
+                        _ => core::ptr::null(),
+                    },
+                    EndingOf::<Field<WeakRef<Person>, Atomic>>::THIS,
+                ),
+                Member::new(
+                    core::mem::offset_of!(Self, name),
+                    match core::option::Option::<&Self>::None {
+                        core::option::Option::Some(this) => &raw const this.name,
+                        _ => core::ptr::null(),
+                    },
+                    EndingOf::<Field<CopiedRef<Strong<Text>>, Atomic>>::THIS,
+                ),
+            ]
+        };
         #[inline(always)]
-        fn __build(fields: Self::Fields, seed: Seed) -> Self {
-            Self {
-                toy: fields.toy,
-                owner: Field::new(fields.owner, Seed::stamp(&seed)),
-                name: Field::new(fields.name, Seed::stamp(&seed)),
-                allocate_with_new_macro: Inherited::<
-                    Self::__Base,
-                >::new(fields.arc_base_class_fields, seed),
+        unsafe fn __build(fields: Self::Fields, memory: *mut Self, stamp: Stamp) {
+            let field_1 = Field::new(fields.owner, stamp);
+            let field_2 = Field::new(fields.name, stamp);
+            unsafe {
+                <Self::__Base as Class>::__build(
+                    fields.arc_base_class_fields,
+                    memory as *mut Self::__Base,
+                    stamp,
+                );
+                core::ptr::write(&raw mut (*memory).toy, fields.toy);
+                core::ptr::write(&raw mut (*memory).owner, field_1);
+                core::ptr::write(&raw mut (*memory).name, field_2);
             }
         }
         #[inline(always)]
@@ -61,16 +99,12 @@ const _: () = {
             Self::dealloc(self, permit);
         }
         fn __check_fields(&self) {
+            let Self { allocate_with_new_macro: _, toy: _, owner: _, name: _ } = self;
             let _ = &self.allocate_with_new_macro;
             assert_no_drop::<Self>();
             assert_thread_safe(&self.toy);
             assert_thread_safe(&self.owner);
             assert_thread_safe(&self.name);
-        }
-        class_diagnostics! {
-            "Dog", | this, inspector | { inspect!(& this.toy, inspector.field("toy"));
-            inspect!(& this.owner, inspector.field("owner")); inspect!(& this.name,
-            inspector.field("name")); }
         }
     }
     impl<T> Dog<T>

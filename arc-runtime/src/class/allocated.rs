@@ -1,14 +1,28 @@
 //! The first phase of construction.
 
-use std::alloc::Layout;
 use std::fmt;
+use std::marker::PhantomData;
+use std::mem::ManuallyDrop;
 use std::ptr::NonNull;
 
-use super::{Ancestor, Class, Fields, Seed};
+use super::threading::Stamp;
+use super::{Ancestor, Class, Fields};
 use crate::handles::strong::Strong;
-use crate::object::descriptor::Instance;
-use crate::object::raw::RawObject;
-use crate::platform::block_cache;
+use crate::object::birth;
+use crate::object::header::Header;
+use crate::object::instance::Instance;
+use crate::platform::slabs::{self, Shape};
+
+/// Gives every class `alloc`, the first half of two-phase construction. See [`Allocated`].
+pub trait Alloc: Class {
+    /// Reserves memory for an object.
+    #[inline(always)]
+    fn alloc() -> Allocated<Self> {
+        Allocated(slabs::allocate(Allocated::<Self>::SHAPE), PhantomData)
+    }
+}
+
+impl<T: Class> Alloc for T {}
 
 /// Memory for a `T` that has no fields yet. `T::alloc()` makes one, and an `init` function takes
 /// it; there, the struct literal fills it. If `init` fails, the memory is freed and no hook runs.
@@ -32,7 +46,7 @@ use crate::platform::block_cache;
 /// assert!(Port::init_with_text(Port::alloc(), "eighty").is_none());
 /// ```
 #[must_use = "pass it to an `init` function"]
-pub struct Allocated<T: Class>(NonNull<T>);
+pub struct Allocated<T: Class>(NonNull<u8>, PhantomData<*const T>);
 
 // SAFETY: it is unwritten memory, which any thread may fill or free (I10).
 unsafe impl<T: Class> Send for Allocated<T> {}
@@ -40,28 +54,32 @@ unsafe impl<T: Class> Send for Allocated<T> {}
 unsafe impl<T: Class> Sync for Allocated<T> {}
 
 impl<T: Class> Allocated<T> {
-    #[inline(always)]
-    pub(crate) fn new() -> Self {
-        // SAFETY: a class is an instance (I1).
-        Self(unsafe { RawObject::reserve(Layout::new::<T>()) })
-    }
+    const SHAPE: &'static Shape = &Shape::of::<T>();
 
     /// Makes the object, at +1. A struct literal expands to this.
     #[inline(always)]
-    #[cfg_attr(feature = "diagnostics", track_caller)]
+    #[track_caller]
     pub fn init(this: Self, fields: Fields<T>) -> Strong<T> {
-        let value = <T as Ancestor>::build(fields, Seed(T::new_header()));
-        let memory = std::mem::ManuallyDrop::new(this).0;
-        // SAFETY: the memory was reserved for a `T`, and the handle takes the first count (I2).
-        unsafe { Strong::from_non_null(RawObject::initialise(memory, value)) }
+        let class = const { <T as Ancestor>::DESCRIPTOR.unwrap() };
+        let (header, domain) = birth::new_header(class, T::COUNTING);
+        let memory = this.0.as_ptr() as *mut T;
+        // SAFETY: the memory was reserved for a `T` (I10). With its fields and then its header it
+        // is an object (I1), whose first count the handle takes (I2).
+        unsafe {
+            T::__build(fields, memory, Stamp(domain));
+            let _now_the_objects = ManuallyDrop::new(this);
+            (memory as *mut Header).write(header);
+            birth::announce(memory);
+            Strong::adopt(&*memory)
+        }
     }
 }
 
 impl<T: Class> Drop for Allocated<T> {
     #[inline]
     fn drop(&mut self) {
-        // SAFETY: `new` reserved it with this layout, and it never became an object (I10).
-        unsafe { block_cache::free(self.0.cast(), Layout::new::<T>()) }
+        // SAFETY: `alloc` reserved it with this shape, and it never became an object (I10).
+        unsafe { slabs::free(self.0, Self::SHAPE) }
     }
 }
 

@@ -2,9 +2,10 @@
 
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
-use super::qualifier::{Qualifier, UnretainedRef};
+use super::qualifier::{CopiedRef, Qualifier, StrongRef, UnretainedRef};
 use super::threading::{Stamp, Threading};
 use crate::handles::storable::{OwningHandle, Storable};
+use crate::object::teardown::link::{Link, Unlinked};
 
 /// What a qualified field really is. Read it with its getter: it never lends a `&T`, since a store
 /// could free the object.
@@ -33,6 +34,20 @@ impl<Q: Qualifier, M: Threading> Field<Q, M> {
     #[track_caller]
     pub fn store<How>(this: &Self, value: impl Storable<Q::Value, How>) {
         drop(M::replace(&this.0, Q::store(value)));
+    }
+}
+
+impl<V: Link, M: Threading> Link for Field<StrongRef<V>, M> {
+    #[inline]
+    fn unlink(self) -> Unlinked {
+        M::into_inner(self.0).0.unlink()
+    }
+}
+
+impl<V: Link, M: Threading> Link for Field<CopiedRef<V>, M> {
+    #[inline]
+    fn unlink(self) -> Unlinked {
+        M::into_inner(self.0).0.0.unlink()
     }
 }
 

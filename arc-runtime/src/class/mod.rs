@@ -1,4 +1,7 @@
 //! Classes: what `#[ownership]` implements for a struct, and the hidden field it adds.
+//!
+//! That field holds the base, and in the end the header. Nothing can make one, so a class's value
+//! exists only where `allocated` has built it in place (I1).
 
 pub(crate) mod allocated;
 mod derives;
@@ -8,19 +11,16 @@ pub(crate) mod threading;
 
 use std::marker::{PhantomData, PhantomPinned};
 use std::mem::ManuallyDrop;
-use std::ptr::NonNull;
 
-use crate::class::allocated::Allocated;
-use crate::class::threading::{CrossesThreads, Stamp, Threading};
+use self::threading::{CrossesThreads, Stamp, Threading};
 use crate::handles::object::Object;
-use crate::object::count::access::Counting;
-use crate::object::descriptor::{Descriptor, Instance};
-#[cfg(feature = "diagnostics")]
-use crate::object::events::Trace;
-use crate::object::header::Header;
-#[cfg(feature = "diagnostics")]
-use crate::object::inspector::Inspector;
+use crate::handles::storable::{IsA, ViaBase};
+use crate::object::birth::Described;
+use crate::object::descriptor::{Descriptor, Member};
+use crate::object::header::{Counting, Header};
+use crate::object::instance::Instance;
 use crate::platform::panics::Panics;
+use crate::watch::Watcher;
 
 /// An `#[ownership]` struct.
 ///
@@ -41,8 +41,8 @@ use crate::platform::panics::Panics;
 ///
 /// # Safety
 /// Only `#[ownership]` implements it. The struct holds one `Inherited<Self::__Base>`, at
-/// `__BASE_OFFSET`, which `__build` makes from the seed. It is not packed and has no `Drop`, and
-/// if it is atomic its fields are `Send + Sync`.
+/// `__BASE_OFFSET`, and `__MEMBERS` lists its other fields that need a drop, in order. It is not
+/// packed and has no `Drop`, and if it is atomic its fields are `Send + Sync`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a class",
     note = "put `#[ownership]` on its struct"
@@ -60,21 +60,22 @@ pub unsafe trait Class: Object + Sized {
     const __BASE_OFFSET: usize;
     #[doc(hidden)]
     const __HAS_HOOK: bool;
-
     #[doc(hidden)]
-    fn __build(fields: Self::Fields, seed: Seed) -> Self;
+    const __MEMBERS: &'static [Member];
+    #[doc(hidden)]
+    const __WATCHER: Watcher;
+
+    /// Writes every field of the class and of its bases, or panics having written none.
+    ///
+    /// # Safety
+    /// The memory has room for a `Self`.
+    #[doc(hidden)]
+    unsafe fn __build(fields: Self::Fields, memory: *mut Self, stamp: Stamp);
     #[doc(hidden)]
     fn __run_hook(&self, permit: &HookPermit);
     /// Never called: it only has to compile.
     #[doc(hidden)]
     fn __check_fields(&self);
-
-    #[cfg(feature = "diagnostics")]
-    #[doc(hidden)]
-    const __TRACE: Trace;
-    #[cfg(feature = "diagnostics")]
-    #[doc(hidden)]
-    const __INSPECT: fn(&Self, &mut Inspector);
 }
 
 /// The field values of a `T` that does not exist yet: what a subclass needs to build its base.
@@ -101,29 +102,6 @@ pub unsafe trait Class: Object + Sized {
 /// ```
 pub type Fields<T> = <T as Class>::Fields;
 
-/// Gives every class `alloc`, the first half of two-phase construction. See [`Allocated`].
-pub trait Alloc: Class {
-    /// Reserves memory for an object.
-    #[inline(always)]
-    fn alloc() -> Allocated<Self> {
-        Allocated::new()
-    }
-}
-
-impl<T: Class> Alloc for T {}
-
-/// The header of a new object. Only the runtime makes one, so only it can build a class's value.
-pub struct Seed(pub(crate) Header);
-
-impl Seed {
-    /// What the object's fields need to know of it.
-    #[inline(always)]
-    #[must_use]
-    pub fn stamp(&self) -> Stamp {
-        Stamp(self.0.domain())
-    }
-}
-
 /// Shows that the runtime is the caller of a `dealloc` hook.
 pub struct HookPermit(());
 
@@ -140,14 +118,12 @@ unsafe impl<M: CrossesThreads> Sync for Root<M> {}
 /// A class or a [`Root`]: one link of an inheritance chain.
 ///
 /// # Safety
-/// Only this module implements it. The type starts with the seed's header.
+/// Only this module implements it. The type starts with its header.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a class, so it cannot be extended",
     note = "put `#[ownership]` on its struct"
 )]
 pub unsafe trait Ancestor: Sized + 'static {
-    /// The values of its fields.
-    type Fields;
     /// Confined or atomic.
     type Threading;
     /// `None` for a root.
@@ -157,78 +133,59 @@ pub unsafe trait Ancestor: Sized + 'static {
     /// Has any class from here up a field to drop?
     const ANY_DROP: bool;
 
-    /// Builds the value.
-    fn build(fields: Self::Fields, seed: Seed) -> Self;
-
     /// Runs the hooks from here up.
     #[inline(always)]
     fn run_chain_hooks(&self, _panics: &mut Panics) {}
-
-    /// Shows the references from here up.
-    #[cfg(feature = "diagnostics")]
-    fn inspect_chain(&self, _inspector: &mut Inspector) {}
 
     /// Drops the fields from here up.
     ///
     /// # Safety
     /// They are not used again.
     #[inline(always)]
-    unsafe fn drop_chain(_this: NonNull<Self>, _panics: &mut Panics) {}
+    unsafe fn drop_chain(_this: *mut Self, _panics: &mut Panics) {}
 }
 
 // SAFETY: it is the header (I1).
 unsafe impl<M: Threading> Ancestor for Root<M> {
-    type Fields = ();
     type Threading = M;
     const DESCRIPTOR: Option<&'static Descriptor> = None;
     const ANY_HOOK: bool = false;
     const ANY_DROP: bool = false;
-
-    #[inline(always)]
-    fn build((): (), seed: Seed) -> Self {
-        Self(seed.0, PhantomData)
-    }
 }
 
-// SAFETY: `build` compiles only if the base, and so the header, comes first (I1).
+// SAFETY: `DESCRIPTOR` compiles only if the base, and so the header, comes first (I1).
 #[diagnostic::do_not_recommend]
 unsafe impl<T: Class> Ancestor for T {
-    type Fields = T::Fields;
     type Threading = T::__Threading;
-    const DESCRIPTOR: Option<&'static Descriptor> = Some(<T as Instance>::DESCRIPTOR);
+    const DESCRIPTOR: Option<&'static Descriptor> = {
+        assert!(
+            T::__BASE_OFFSET == 0,
+            "another macro moved the header of this class; put it above `#[ownership]`"
+        );
+        Some(<T as Described>::DESCRIPTOR)
+    };
     const ANY_HOOK: bool = T::__HAS_HOOK || T::__Base::ANY_HOOK;
     const ANY_DROP: bool = std::mem::needs_drop::<T>() || T::__Base::ANY_DROP;
 
     #[inline(always)]
-    fn build(fields: T::Fields, seed: Seed) -> Self {
-        const {
-            assert!(
-                T::__BASE_OFFSET == 0,
-                "another macro moved the header of this class; put it above `#[ownership]`"
-            );
-        }
-        T::__build(fields, seed)
-    }
-
-    #[inline(always)]
     fn run_chain_hooks(&self, panics: &mut Panics) {
-        panics.catch(|| self.__run_hook(&HookPermit(())));
+        if T::__HAS_HOOK {
+            panics.catch(|| self.__run_hook(&HookPermit(())));
+        }
         base_of(self).run_chain_hooks(panics);
     }
 
-    #[cfg(feature = "diagnostics")]
-    fn inspect_chain(&self, inspector: &mut Inspector) {
-        T::__INSPECT(self, inspector);
-        base_of(self).inspect_chain(inspector);
-    }
-
     #[inline(always)]
-    unsafe fn drop_chain(this: NonNull<Self>, panics: &mut Panics) {
+    unsafe fn drop_chain(this: *mut Self, panics: &mut Panics) {
         // SAFETY: the caller is done with the fields (I2). `Inherited` leaves the base, which
         // starts the object, to be dropped here (I1).
         unsafe {
-            panics.catch(|| this.drop_in_place());
-            T::__Base::drop_chain(this.cast(), panics);
+            if const { std::mem::needs_drop::<T>() } {
+                panics.catch(|| std::ptr::drop_in_place(this));
+            }
+            if T::__Base::ANY_DROP {
+                T::__Base::drop_chain(this.cast(), panics);
+            }
         }
     }
 }
@@ -236,7 +193,15 @@ unsafe impl<T: Class> Ancestor for T {
 #[inline(always)]
 pub(crate) fn base_of<T: Class>(object: &T) -> &T::__Base {
     // SAFETY: an object starts with its base (I1).
-    unsafe { NonNull::from(object).cast().as_ref() }
+    unsafe { &*std::ptr::from_ref(object).cast() }
+}
+
+// SAFETY: a base is part of the same object (I1).
+unsafe impl<S: Class<__Base: IsA<T, M>>, T, M> IsA<T, ViaBase<M>> for S {
+    #[inline(always)]
+    fn upcast(&self) -> &T {
+        base_of(self).upcast()
+    }
 }
 
 // SAFETY: the header and each base start the object (I1). A confined root is neither `Send` nor
@@ -248,13 +213,8 @@ unsafe impl<T: Class> Instance for T {
     const SUPERCLASS: Option<&'static Descriptor> = T::__Base::DESCRIPTOR;
     const HAS_HOOK: bool = T::ANY_HOOK;
     const NEEDS_DROP: bool = T::ANY_DROP;
-    #[cfg(feature = "diagnostics")]
-    const TRACE: Trace = T::__TRACE;
-
-    #[cfg(feature = "diagnostics")]
-    fn inspect(&self, inspector: &mut Inspector) {
-        self.inspect_chain(inspector);
-    }
+    const MEMBERS: &'static [Member] = T::__MEMBERS;
+    const WATCHER: Watcher = T::__WATCHER;
 
     #[inline(always)]
     fn run_hooks(&self, panics: &mut Panics) {
@@ -262,8 +222,8 @@ unsafe impl<T: Class> Instance for T {
     }
 
     #[inline(always)]
-    unsafe fn drop_fields(this: NonNull<Self>, panics: &mut Panics) {
-        // SAFETY: passed on from the caller (I2).
+    unsafe fn drop_fields(this: *mut Self, panics: &mut Panics) {
+        // SAFETY: the caller is done with the fields, those of the bases too (I2).
         unsafe { T::drop_chain(this, panics) }
     }
 }
@@ -271,14 +231,6 @@ unsafe impl<T: Class> Instance for T {
 /// The first field of every class. It is not dropped with the others, so that subclasses go first.
 #[repr(transparent)]
 pub struct Inherited<B>(ManuallyDrop<B>);
-
-impl<B: Ancestor> Inherited<B> {
-    /// Builds the base.
-    #[inline(always)]
-    pub fn new(fields: B::Fields, seed: Seed) -> Self {
-        Self(ManuallyDrop::new(B::build(fields, seed)))
-    }
-}
 
 impl<B> Inherited<B> {
     /// Borrows the base.

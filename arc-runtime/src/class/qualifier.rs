@@ -3,20 +3,23 @@
 use std::marker::PhantomData;
 use std::mem::ManuallyDrop;
 use std::panic::Location;
-use std::ptr::NonNull;
 
-use crate::handles::object::{Object, split};
+use crate::handles::object::{Object, untyped};
 use crate::handles::storable::{OwningHandle, Storable};
 use crate::handles::strong::Strong;
 use crate::handles::unretained::Unretained;
 use crate::handles::weak::Weak;
-use crate::object::count::bias::WideSection;
-use crate::object::count::{self, Retained};
-use crate::object::events::{self, Event};
+use crate::object::count::bias::record::{OwnRecord, WideSection};
+use crate::object::count::field_lock::{FieldLock, Pointer};
+use crate::object::count::strong::Retained;
+use crate::object::events::{self, Kind};
+use crate::object::reference::OwnedObject;
+use crate::object::tagged;
+use crate::pool::current;
 use crate::values::copying::Copying;
 
 /// The stored form of a field. It is sealed, since its loads run under the field's lock (I9).
-pub trait Qualifier: Sized + sealed::Sealed {
+pub trait Qualifier: Pointer + sealed::Sealed {
     /// What a literal gives the field.
     type Value: OwningHandle;
     /// What reading it gives.
@@ -34,6 +37,34 @@ pub trait Qualifier: Sized + sealed::Sealed {
     fn load_within(&self, _section: &WideSection) -> Option<Unsettled<Self::Loaded>> {
         None
     }
+
+    /// Loads without the field's lock, if that can be done.
+    #[inline(always)]
+    fn load_unlocked(_field: &FieldLock<Self>) -> Option<Self::Loaded> {
+        None
+    }
+}
+
+macro_rules! pointers {
+    ($([$($generics:tt)*] $qualifier:ty => |$this:pat_param| $is_null:expr;)*) => {$(
+        // SAFETY: it is a transparent wrapper of a pointer, or of a weak word, which is never null
+        // (I1).
+        unsafe impl<$($generics)*> Pointer for $qualifier {
+            #[inline(always)]
+            fn is_null(&self) -> bool {
+                let $this = self;
+                $is_null
+            }
+        }
+    )*};
+}
+
+pointers! {
+    [V: OwningHandle] StrongRef<V> => |this| this.0.is_null();
+    [V: OwningHandle] CopiedRef<V> => |this| this.0.is_null();
+    [T: ?Sized + Object] WeakRef<T> => |_| false;
+    [T: ?Sized + Object] AutoreleasingRef<T> => |_| false;
+    [V: OwningHandle] UnretainedRef<V> => |this| this.0.is_null();
 }
 
 mod sealed {
@@ -53,23 +84,28 @@ mod sealed {
 pub struct Unsettled<V>(ManuallyDrop<V>, Option<Retained<'static>>);
 
 impl<V> Unsettled<V> {
+    /// # Safety
+    /// The value owns the retain, and so keeps its object alive.
     #[inline(always)]
-    fn new(value: V, retained: Option<Retained<'static>>) -> Self {
+    unsafe fn new(value: V, retained: Option<Retained>) -> Self {
+        // SAFETY: the lifetime is not used after `finish`, and until then the value is held (I2).
+        let retained =
+            unsafe { std::mem::transmute::<Option<Retained>, Option<Retained<'static>>>(retained) };
         Self(ManuallyDrop::new(value), retained)
     }
 
     #[inline(always)]
     pub(crate) fn finish(self) -> V {
         if let Some(retained) = self.1 {
-            // SAFETY: the value holds the object (I2).
-            unsafe { events::object(Event::Retain, retained.settle()) }
+            events::object(Kind::Retain, retained.settle().get());
         }
         ManuallyDrop::into_inner(self.0)
     }
 }
 
 /// `#[__strong]`.
-pub struct StrongRef<V>(V);
+#[repr(transparent)]
+pub struct StrongRef<V>(pub(super) V);
 
 impl<V: OwningHandle> Qualifier for StrongRef<V> {
     type Value = V;
@@ -87,25 +123,51 @@ impl<V: OwningHandle> Qualifier for StrongRef<V> {
 
     #[inline(always)]
     fn load_within(&self, section: &WideSection) -> Option<Unsettled<V>> {
-        let Some(object) = self.0.object() else { return Some(Unsettled::new(V::nil()?, None)) };
-        let (raw, counting) = split(object);
-        // SAFETY: the field holds the object, and the new handle takes the retain made for it; a
-        // tagged value needs none (I2). A confined object has the shared domain, which nobody owns.
-        unsafe {
-            let retained = match raw.counted(counting) {
-                Some((header, _)) => Some(count::retain_within(header, section)?),
-                None => None,
-            };
-            Some(Unsettled::new(
-                V::from_strong(Strong::from_non_null(NonNull::from(object))),
-                retained,
-            ))
-        }
+        let Some(object) = self.0.object() else {
+            return Some(Unsettled(ManuallyDrop::new(V::nil()?), None));
+        };
+        let retained = match untyped(object).counted() {
+            Some(counted) => Some(counted.retain_within(section)?),
+            None => None,
+        };
+        // SAFETY: the new handle takes the retain just made, and a tagged value needs none (I2).
+        Some(unsafe { Unsettled::new(V::from_strong(Strong::adopt(object)), retained) })
+    }
+
+    #[inline(always)]
+    fn load_unlocked(field: &FieldLock<Self>) -> Option<V> {
+        retain_peeked(field, |this| &this.0)
     }
 }
 
+/// Reads a strong field with no lock, if it holds nil, a tagged value, or an object that this thread
+/// counts by itself.
+#[inline(always)]
+fn retain_peeked<Q: Pointer, V: OwningHandle>(
+    field: &FieldLock<Q>,
+    handle: impl FnOnce(&Q) -> &V,
+) -> Option<V> {
+    // SAFETY: only the address is used until the object is retained. A slot proves that it is
+    // alive, and is the one that was peeked, since this thread has filled none meanwhile (I16).
+    let loaded = unsafe {
+        let peeked = field.peek()?;
+        let handle = handle(&peeked);
+        let address = handle.address();
+        let needs_no_count = address == 0 || address & tagged::MARKER != 0;
+        if !needs_no_count && !OwnRecord::current()?.try_retain_hot(address) {
+            return None;
+        }
+        std::ptr::read(handle)
+    };
+    if let Some(object) = loaded.object() {
+        untyped(object).report(Kind::Retain);
+    }
+    Some(loaded)
+}
+
 /// `#[property(copy)]`.
-pub struct CopiedRef<V>(StrongRef<V>);
+#[repr(transparent)]
+pub struct CopiedRef<V>(pub(super) StrongRef<V>);
 
 impl<V: OwningHandle<Object: Copying>> Qualifier for CopiedRef<V> {
     type Value = V;
@@ -126,9 +188,15 @@ impl<V: OwningHandle<Object: Copying>> Qualifier for CopiedRef<V> {
     fn load_within(&self, section: &WideSection) -> Option<Unsettled<V>> {
         self.0.load_within(section)
     }
+
+    #[inline(always)]
+    fn load_unlocked(field: &FieldLock<Self>) -> Option<V> {
+        retain_peeked(field, |this| &this.0.0)
+    }
 }
 
 /// `#[__weak]`.
+#[repr(transparent)]
 pub struct WeakRef<T: ?Sized + Object>(Weak<T>);
 
 impl<T: ?Sized + Object> Qualifier for WeakRef<T> {
@@ -150,16 +218,21 @@ impl<T: ?Sized + Object> Qualifier for WeakRef<T> {
 
     #[inline(always)]
     fn load_within(&self, section: &WideSection) -> Option<Unsettled<Self::Loaded>> {
-        let Some(weak) = self.0.raw() else { return Some(Unsettled::new(None, None)) };
-        // SAFETY: the field holds the word (I6), and the new handle takes the retain (I2).
+        let word = self.0.word();
+        if word.is_empty() {
+            return Some(Unsettled(ManuallyDrop::new(None), None));
+        }
+        let retained = word.retain_within(section)?;
+        // SAFETY: the object was loaded through this handle, and the new one takes the retain (I2).
         unsafe {
-            let retained = weak.load_within(section)?;
-            Some(Unsettled::new(Some(self.0.typed(retained.object())), Some(retained)))
+            let object = self.0.typed(OwnedObject::new(retained.header().allocation()));
+            Some(Unsettled::new(Some(object), Some(retained)))
         }
     }
 }
 
 /// `#[__autoreleasing]`: the pool owns the object, and the field watches it.
+#[repr(transparent)]
 pub struct AutoreleasingRef<T: ?Sized + Object>(WeakRef<T>);
 
 impl<T: ?Sized + Object> Qualifier for AutoreleasingRef<T> {
@@ -170,7 +243,7 @@ impl<T: ?Sized + Object> Qualifier for AutoreleasingRef<T> {
     fn store<M>(value: impl Storable<Self::Value, M>) -> Self {
         let Some(object) = value.into_value() else { return Self(WeakRef(Weak::new())) };
         let watcher = Weak::from(&object);
-        Strong::autorelease_at(object, Some(Location::caller()));
+        current::autorelease(Strong::into_untyped(object), Some(Location::caller()));
         Self(WeakRef(watcher))
     }
 
@@ -181,6 +254,7 @@ impl<T: ?Sized + Object> Qualifier for AutoreleasingRef<T> {
 }
 
 /// `#[__unsafe_unretained]`.
+#[repr(transparent)]
 pub struct UnretainedRef<V: OwningHandle>(Unretained<V::Object>, PhantomData<V>);
 
 impl<V: OwningHandle> Qualifier for UnretainedRef<V> {

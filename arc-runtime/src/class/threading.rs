@@ -4,10 +4,10 @@ use std::cell::UnsafeCell;
 use std::marker::PhantomData;
 
 use super::qualifier::Qualifier;
-use crate::object::count::access::Counting;
-use crate::object::count::bias::Domain;
+use crate::object::count::bias::domain::Domain;
 use crate::object::count::field_lock::FieldLock;
 use crate::object::events;
+use crate::object::header::Counting;
 
 /// The threading of a plain `#[ownership]` class.
 pub struct Confined(PhantomData<*const ()>);
@@ -33,11 +33,13 @@ pub trait Threading: sealed::Sealed + 'static {
     type Cell<Q>;
 
     /// Makes a field.
-    fn cell<Q>(value: Q, stamp: Stamp) -> Self::Cell<Q>;
+    fn cell<Q: Qualifier>(value: Q, stamp: Stamp) -> Self::Cell<Q>;
     /// Reads a field.
     fn load<Q: Qualifier>(cell: &Self::Cell<Q>) -> Q::Loaded;
     /// Stores a value, and returns the old one for the caller to drop.
-    fn replace<Q>(cell: &Self::Cell<Q>, value: Q) -> Q;
+    fn replace<Q: Qualifier>(cell: &Self::Cell<Q>, value: Q) -> Q;
+    /// Takes the value out for good.
+    fn into_inner<Q>(cell: Self::Cell<Q>) -> Q;
 }
 
 /// The threading of objects that any thread may count.
@@ -59,23 +61,26 @@ impl Threading for Confined {
     type Cell<Q> = ConfinedCell<Q>;
 
     #[inline(always)]
-    fn cell<Q>(value: Q, _: Stamp) -> ConfinedCell<Q> {
+    fn cell<Q: Qualifier>(value: Q, _: Stamp) -> ConfinedCell<Q> {
         ConfinedCell(UnsafeCell::new(value))
     }
 
     #[inline(always)]
     fn load<Q: Qualifier>(cell: &ConfinedCell<Q>) -> Q::Loaded {
+        let _held_back = events::hold_back();
         // SAFETY: the cell is not `Sync` (I3), and a load runs no user code that could store (I9).
-        events::deferred(
-            #[inline(always)]
-            || unsafe { &*cell.0.get() }.load(),
-        )
+        unsafe { &*cell.0.get() }.load()
     }
 
     #[inline(always)]
-    fn replace<Q>(cell: &ConfinedCell<Q>, value: Q) -> Q {
+    fn replace<Q: Qualifier>(cell: &ConfinedCell<Q>, value: Q) -> Q {
         // SAFETY: the cell is not `Sync` (I3), and no load is under way (I9).
         unsafe { cell.0.get().replace(value) }
+    }
+
+    #[inline(always)]
+    fn into_inner<Q>(cell: ConfinedCell<Q>) -> Q {
+        cell.0.into_inner()
     }
 }
 
@@ -84,27 +89,33 @@ impl Threading for Atomic {
     type Cell<Q> = FieldLock<Q>;
 
     #[inline(always)]
-    fn cell<Q>(value: Q, stamp: Stamp) -> FieldLock<Q> {
+    fn cell<Q: Qualifier>(value: Q, stamp: Stamp) -> FieldLock<Q> {
         FieldLock::new(value, stamp.0)
     }
 
     #[inline(always)]
     fn load<Q: Qualifier>(cell: &FieldLock<Q>) -> Q::Loaded {
         #[inline(never)]
-        fn load_locked<Q: Qualifier>(cell: &FieldLock<Q>) -> Q::Loaded {
-            events::deferred(|| cell.with(|value| value.load()))
+        fn load_shared<Q: Qualifier>(cell: &FieldLock<Q>) -> Q::Loaded {
+            Q::load_unlocked(cell).unwrap_or_else(|| {
+                let _held_back = events::hold_back();
+                cell.read_locked(Q::load)
+            })
         }
-        match cell.read_if_owned(Q::load_within) {
+        // SAFETY: qualifiers are sealed, and each one's `load_within` only retains (I4).
+        match unsafe { cell.read_if_owned(Q::load_within) } {
             Some(loaded) => loaded.finish(),
-            None => load_locked(cell),
+            None => load_shared(cell),
         }
     }
 
     #[inline(always)]
-    fn replace<Q>(cell: &FieldLock<Q>, value: Q) -> Q {
-        cell.with(
-            #[inline(always)]
-            |current| std::mem::replace(current, value),
-        )
+    fn replace<Q: Qualifier>(cell: &FieldLock<Q>, value: Q) -> Q {
+        cell.replace(value)
+    }
+
+    #[inline(always)]
+    fn into_inner<Q>(cell: FieldLock<Q>) -> Q {
+        cell.into_inner()
     }
 }

@@ -8,9 +8,9 @@ use std::ptr::NonNull;
 use std::sync::atomic::AtomicU8;
 
 use super::mortal::assert_mortal;
-use crate::handles::object::{Object, ObjectExt, raw};
+use crate::handles::object::{Object, untyped};
 use crate::handles::strong::Strong;
-use crate::object::side_table::associations::{self, Association, Reference, TypedPointer};
+use crate::object::side_table::associations::{self, Hold, TypedPointer};
 use crate::values::copying::Copying;
 
 /// The key under which an object can carry a `V`. It must be a `static`: its address is its
@@ -95,34 +95,24 @@ impl<V: ?Sized + Object> AssociationKey<V> {
             Policy::Copied(copy) => value.as_deref().map(copy),
             _ => value,
         };
-        if let Some(value) = value.as_deref().map(raw)
-            // SAFETY: both are borrowed, so alive (I2) and on their thread (I3).
-            && let Err(refusal) = unsafe { associations::check_threading(raw(owner), value) }
-        {
+        let Some(value) = value else { return associations::remove(untyped(owner), self.id()) };
+        let mut typed = TypedPointer::uninit();
+        // SAFETY: `new` checked that the pointer fits (I1).
+        unsafe { typed.as_mut_ptr().cast::<*const V>().write(Strong::as_ptr(&value)) };
+        let hold = if let Policy::Weak = self.policy { Hold::Weakly } else { Hold::Strongly };
+        let value = Strong::into_untyped(value);
+        if let Err(refusal) = associations::set(untyped(owner), self.id(), value, hold, typed) {
             panic!("{refusal}");
         }
-        let association = value.and_then(|value| {
-            let mut typed = TypedPointer::uninit();
-            // SAFETY: `new` checked that the pointer fits (I1).
-            unsafe { typed.as_mut_ptr().cast::<*const V>().write(Strong::as_ptr(&value)) };
-            let reference = match self.policy {
-                Policy::Weak => Reference::Weak(value.to_weak().into_raw()?),
-                _ => Reference::Strong(Strong::into_raw(value)),
-            };
-            Some(Association { reference, typed })
-        });
-        // SAFETY: the owner is borrowed (I2), and the value's threading was checked above (I3).
-        unsafe { associations::set(raw(owner), self.id(), association) }
     }
 
     #[inline]
     pub(crate) fn get(&'static self, owner: &(impl ?Sized + Object)) -> Option<Strong<V>> {
+        let (value, typed) = associations::get(untyped(owner), self.id())?;
+        value.into_pointer();
         // SAFETY: only this key, which is invariant in `V`, stores under its address (I7), and the
         // handle takes the reference that `get` made (I2).
-        unsafe {
-            let (_, typed) = associations::get(raw(owner), self.id())?;
-            Some(Strong::from_non_null(typed.as_ptr().cast::<NonNull<V>>().read()))
-        }
+        Some(unsafe { Strong::from_non_null(typed.as_ptr().cast::<NonNull<V>>().read()) })
     }
 }
 

@@ -6,9 +6,9 @@
 
 use super::association::AssociationKey;
 use super::table::Entry;
-use crate::handles::object::{Object, raw};
-use crate::handles::weak::Weak;
-use crate::object::weak::word::RawWeak;
+use crate::handles::object::{Object, untyped};
+use crate::object::count::access::Counted;
+use crate::object::weak::word::WeakWord;
 use crate::values::number::Number;
 
 static WORD_IN_LIFE: AssociationKey<Number> = AssociationKey::strong();
@@ -23,13 +23,12 @@ impl Identity {
     /// `None` if no weak collection can have the object.
     #[inline]
     pub(super) fn of(object: &(impl ?Sized + Object)) -> Option<Self> {
-        // SAFETY: the object is borrowed, so alive (I2) and on its thread (I3).
-        let word = match unsafe { RawWeak::existing(raw(object)) } {
-            Some(weak) => weak.0.get() as u64,
+        let word = match WeakWord::existing(untyped(object)) {
+            Some(weak) => weak.bits() as u64,
             None if stage(object).is_dying => WORD_IN_LIFE.get(object)?.as_i64().cast_unsigned(),
             None => return None,
         };
-        Some(Self { word, address: raw(object).address().get() as u64 })
+        Some(Self { word, address: untyped(object).address() as u64 })
     }
 
     /// Lets [`Self::of`] give the same answer in the object's hook.
@@ -48,7 +47,7 @@ impl Identity {
 
     #[inline]
     pub(super) fn has_word_of<T: ?Sized + Object, P>(self, entry: &Entry<T, P>) -> bool {
-        Weak::raw(&entry.object).is_some_and(|weak| weak.0.get() as u64 == self.word)
+        entry.object.word().bits() as u64 == self.word
     }
 }
 
@@ -60,8 +59,7 @@ struct Stage {
 
 #[inline]
 fn stage(object: &(impl ?Sized + Object)) -> Stage {
-    // SAFETY: the object is borrowed, so its header is allocated (I2).
-    let header = unsafe { raw(object).header() };
+    let header = untyped(object).counted().map(Counted::get);
     header
         .map(|header| Stage { has_hook: header.class().has_hook, is_dying: header.is_dying() })
         .unwrap_or_default()

@@ -18,6 +18,7 @@ use super::table::Table;
 use crate::handles::object::Object;
 use crate::handles::strong::Strong;
 use crate::values::block::Block;
+use crate::watch;
 
 /// How many triggers may go off on other threads, with none on an inserting one.
 const MOST_MISSED_TRIGGERS: usize = 1024;
@@ -133,7 +134,5 @@ fn new_trigger() -> Strong<Trigger> {
             let _held = &on_drop;
         })
     };
-    #[cfg(feature = "diagnostics")]
-    let make = || crate::leaks::ignore(make);
-    make()
+    watch::unwatched(make)
 }

@@ -3,7 +3,10 @@
 //! A short one lives in its pointer, never dies, and is the same object as every equal one. Both
 //! classes are refused at any length, so that a program does not work for some values only.
 
-use crate::handles::object::{Object, ObjectExt};
+use std::any::TypeId;
+
+use crate::handles::object::{Object, untyped};
+use crate::object::reference::Form;
 use crate::values::number::Number;
 use crate::values::text::Text;
 
@@ -28,7 +31,7 @@ pub trait OwnedByValueObject {}
 macro_rules! refuse_associations {
     ($($class:ty),*) => {$(
         impl $class {
-            /// Hides [`ObjectExt::set_associated`], and cannot be called.
+            /// Hides [`ObjectExt::set_associated`](crate::ObjectExt::set_associated), and cannot be called.
             #[doc(hidden)]
             pub fn set_associated<K>(&self, _key: impl OwnedByValueObject, _value: K) {}
         }
@@ -41,8 +44,9 @@ refuse_associations!(Text, Number);
 #[inline]
 #[track_caller]
 pub(super) fn assert_mortal(object: &(impl ?Sized + Object), role: &str) {
+    let (object, values) = (untyped(object), [TypeId::of::<Text>(), TypeId::of::<Number>()]);
     assert!(
-        object.downcast::<Text>().is_none() && object.downcast::<Number>().is_none(),
+        matches!(object.form(), Form::Heap(class) if !values.contains(&class.type_id)),
         "a `{}` cannot {role}, because a short one never dies; keep it in a field of a class, \
          and use that",
         object.class_name()

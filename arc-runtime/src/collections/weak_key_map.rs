@@ -8,8 +8,10 @@ use super::identity::Identity;
 use super::leftovers::Leftovers;
 use super::mortal::{Mortal, assert_mortal};
 use super::table::{Entry, Table};
-use crate::handles::object::{Object, ObjectExt};
+use crate::handles::id::ByIdentity;
+use crate::handles::object::Object;
 use crate::handles::strong::Strong;
+use crate::handles::weak::Weak;
 
 /// A map from objects, by identity and without owning them, to values. It keeps insertion order.
 ///
@@ -57,7 +59,7 @@ impl<K: ?Sized + Object, V> WeakKeyMap<K, V> {
         V: 'static,
     {
         assert_mortal(key, "be held by a weak collection");
-        let object = key.to_weak();
+        let object = Weak::from(key);
         let identity = Identity::of(key).filter(|_| !object.is_nil())?;
         if let Some(position) = self.position_of(identity) {
             return Some(std::mem::replace(self.table.payload_mut(position)?, value));
@@ -150,6 +152,6 @@ impl<K: ?Sized + Object, V: Clone> Clone for WeakKeyMap<K, V> {
 
 impl<K: ?Sized + Object, V: fmt::Debug> fmt::Debug for WeakKeyMap<K, V> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.debug_map().entries(self.iter().map(|(key, value)| (key.to_id(), value))).finish()
+        f.debug_map().entries(self.iter().map(|(key, value)| (ByIdentity(key), value))).finish()
     }
 }

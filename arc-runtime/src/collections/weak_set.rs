@@ -4,7 +4,8 @@ use std::fmt;
 
 use super::mortal::Mortal;
 use super::weak_key_map::WeakKeyMap;
-use crate::handles::object::{Object, ObjectExt};
+use crate::handles::id::ByIdentity;
+use crate::handles::object::Object;
 use crate::handles::strong::Strong;
 
 /// The most room that a copy reserves on a guess, since nearly all entries may be dead.
@@ -130,6 +131,6 @@ impl<'a, T: ?Sized + Object> FromIterator<&'a T> for WeakSet<T> {
 
 impl<T: ?Sized + Object> fmt::Debug for WeakSet<T> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.debug_set().entries(self.iter().map(|member| member.to_id())).finish()
+        f.debug_set().entries(self.iter().map(ByIdentity)).finish()
     }
 }

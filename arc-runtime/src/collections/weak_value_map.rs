@@ -9,8 +9,10 @@ use std::hash::{BuildHasher, Hash, RandomState};
 use super::leftovers::Leftovers;
 use super::mortal::{Mortal, assert_mortal};
 use super::table::{Entry, Table};
-use crate::handles::object::{Object, ObjectExt};
+use crate::handles::id::ByIdentity;
+use crate::handles::object::Object;
 use crate::handles::strong::Strong;
+use crate::handles::weak::Weak;
 
 /// A hash map that does not own its values: a cache of objects that something else keeps alive.
 ///
@@ -110,7 +112,7 @@ impl<K: Eq + Hash, V: ?Sized + Object> WeakValueMap<K, V> {
             Some(old) => (old.payload, old.object.load()),
             None => (key, None),
         };
-        self.table.push(Entry { object: value.to_weak(), payload: key, digest });
+        self.table.push(Entry { object: Weak::from(value), payload: key, digest });
         self.leftovers.tidy(&mut self.table, value);
         old
     }
@@ -166,6 +168,6 @@ impl<K: Clone, V: ?Sized + Object> Clone for WeakValueMap<K, V> {
 
 impl<K: fmt::Debug, V: ?Sized + Object> fmt::Debug for WeakValueMap<K, V> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.debug_map().entries(self.iter().map(|(key, value)| (key, value.to_id()))).finish()
+        f.debug_map().entries(self.iter().map(|(key, value)| (key, ByIdentity(value)))).finish()
     }
 }

@@ -2,7 +2,9 @@
 //!
 //! The runtime reports each event to `observer`. Nothing here keeps an object alive beyond one look.
 
+pub(crate) mod captures;
 mod dot;
+pub(crate) mod inspector;
 pub mod leaks;
 mod muting;
 pub(crate) mod observer;

@@ -11,10 +11,15 @@ use tracing::level_filters::LevelFilter;
 use super::leaks::registry;
 use super::muting::{is_muted, muted};
 use super::trace;
-use crate::object::events::{Event, Observation};
-use crate::object::raw::{Kind, RawObject};
+use crate::object::count::access::Counted;
+use crate::object::events::Kind;
+use crate::object::header::Header;
+use crate::object::reference::ObjectRef;
 use crate::platform::panics::Panics;
-use crate::platform::thread_exit::at_thread_exit;
+use crate::platform::thread_locals::with_thread_locals;
+use crate::watch::Observation;
+
+pub(crate) const ARE_WATCHED: bool = true;
 
 thread_local! {
     static IS_DEFERRING: Cell<bool> = const { Cell::new(false) };
@@ -27,53 +32,52 @@ fn is_watched() -> bool {
     (trace::is_recording() || LevelFilter::current() == LevelFilter::TRACE) && !is_muted()
 }
 
-/// # Safety
-/// The object is tagged, or its header is still allocated.
 #[track_caller]
-pub(crate) unsafe fn object(event: Event, object: RawObject) {
-    // SAFETY: passed on from the caller (I2).
-    let Kind::Heap(class) = (unsafe { object.kind() }) else { return };
-    match event {
-        // SAFETY: it has just been made, on this thread (I2, I3).
-        Event::Allocate => unsafe { registry::add(object, Some(Location::caller())) },
-        Event::Free => registry::remove(object),
-        _ => {}
+pub(crate) fn allocated(new: Counted) {
+    registry::add(ObjectRef::from_counted(new), Some(Location::caller()));
+    object(Kind::Allocate, new.get());
+}
+
+pub(crate) fn object(kind: Kind, header: &Header) {
+    if kind == Kind::Free {
+        registry::remove(header.address());
     }
     if is_watched() {
-        // SAFETY: passed on from the caller (I2).
-        let name = unsafe { object.class_name() };
-        send(Observation {
-            event,
-            object: Some((name, object.address().get())),
-            trace: class.trace,
-        });
+        let class = header.class();
+        let object = Some((class.name, header.address()));
+        send(Observation { kind, object, trace: class.watcher.trace });
     }
 }
 
-/// # Safety
-/// The object's header is still allocated.
-pub(crate) unsafe fn weak_zeroed(zeroed: RawObject, weak_references: usize) {
-    if is_watched() && weak_references > usize::from(registry::holds_weak_reference(zeroed)) {
-        // SAFETY: passed on from the caller (I2).
-        unsafe { object(Event::ZeroWeak, zeroed) }
+pub(crate) fn weak_zeroed(zeroed: &Header, weak_references: usize) {
+    let own = || usize::from(registry::holds_weak_reference(zeroed.address()));
+    if is_watched() && weak_references > own() {
+        object(Kind::ZeroWeak, zeroed);
     }
 }
 
-pub(crate) fn pool(event: Event) {
+pub(crate) fn pool(kind: Kind) {
     if is_watched() {
-        send(Observation { event, object: None, trace: crate::__trace_as!("pool") });
+        send(Observation { kind, object: None, trace: crate::__trace_as!("pool") });
     }
 }
 
-/// Holds back the events of `work`, which takes a lock or borrows a field, until it has finished.
-pub(crate) fn deferred<R>(work: impl FnOnce() -> R) -> R {
-    let was_deferring = IS_DEFERRING.replace(true);
-    let result = work();
-    IS_DEFERRING.set(was_deferring);
-    if !was_deferring {
-        DEFERRED.with(|deferred| deferred.take()).into_iter().for_each(send);
+pub(crate) struct HeldBack {
+    was_deferring: bool,
+}
+
+/// Holds events back until the result is dropped, while a lock is held or a field is borrowed.
+pub(crate) fn hold_back() -> HeldBack {
+    HeldBack { was_deferring: IS_DEFERRING.replace(true) }
+}
+
+impl Drop for HeldBack {
+    fn drop(&mut self) {
+        IS_DEFERRING.set(self.was_deferring);
+        if !self.was_deferring {
+            DEFERRED.with(|deferred| deferred.take()).into_iter().for_each(send);
+        }
     }
-    result
 }
 
 fn send(observation: Observation) {
@@ -86,7 +90,7 @@ fn send(observation: Observation) {
         Panics::default().catch(|| {
             if muted(|| (observation.trace)(&observation)) {
                 // Registered after the subscriber's thread-locals, so this goes before they do.
-                let _ = at_thread_exit!(|| IS_EXITING.set(true));
+                with_thread_locals!(|| IS_EXITING.set(true));
             }
         });
     }
@@ -97,7 +101,7 @@ impl Observation {
     #[must_use]
     pub fn fields(&self) -> (&'static str, Option<&'static str>, Option<usize>) {
         (
-            self.event.name(),
+            self.kind.name(),
             self.object.map(|(class, _)| class),
             self.object.map(|(_, address)| address),
         )

@@ -21,8 +21,8 @@ use std::mem::ManuallyDrop;
 
 use rustc_hash::FxHashMap;
 
-pub use crate::object::events::Event as Kind;
-use crate::object::events::Observation;
+pub use crate::object::events::Kind;
+use crate::watch::Observation;
 
 impl Kind {
     /// The word for it in a trace.
@@ -110,7 +110,7 @@ pub(super) fn note(observation: &Observation) {
         for Recording { events, numbers, objects } in recordings.borrow_mut().iter_mut() {
             let object = observation.object.map(|(_, address)| {
                 // An address may be used again, by an object that another thread freed.
-                if observation.event == Kind::Allocate {
+                if observation.kind == Kind::Allocate {
                     numbers.remove(&address);
                 }
                 *numbers.entry(address).or_insert_with(|| {
@@ -119,7 +119,7 @@ pub(super) fn note(observation: &Observation) {
                 })
             });
             events.push(Event {
-                kind: observation.event,
+                kind: observation.kind,
                 class: observation.object.map(|(class, _)| class),
                 object,
             });

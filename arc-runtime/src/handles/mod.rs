@@ -1,5 +1,8 @@
-//! The typed, safe face of objects.
+//! The typed, safe references to objects: `Strong`, `Weak` and `Unretained`.
+//!
+//! Each wraps a reference of the `object` layer, and its type says which threads may have it (I3).
 
+pub(crate) mod id;
 pub(crate) mod object;
 pub(crate) mod storable;
 pub(crate) mod strong;

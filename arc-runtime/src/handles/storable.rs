@@ -6,17 +6,20 @@
 
 use std::mem::ManuallyDrop;
 
-use super::object::{Object, erased, raw};
+use super::object::{Object, erased, untyped};
 use super::strong::Strong;
-use crate::class::{Class, base_of};
+use crate::object::count::field_lock::Pointer;
+use crate::object::teardown::link::Link;
 
 /// `Strong<T>` or `Option<Strong<T>>`: the type that a getter gives.
-pub trait OwningHandle: Sized + Clone + sealed::Sealed {
+pub trait OwningHandle: Clone + Link + Pointer + sealed::Sealed {
     /// The `T`.
     type Object: ?Sized + Object;
 
     /// Borrows the object, unless this is nil.
     fn object(&self) -> Option<&Self::Object>;
+    /// The object's address, or zero for nil. It does not look at the object.
+    fn address(&self) -> usize;
     /// Wraps a handle.
     fn from_strong(object: Strong<Self::Object>) -> Self;
     /// Nil, if the type has it.
@@ -40,6 +43,11 @@ impl<T: ?Sized + Object> OwningHandle for Strong<T> {
     }
 
     #[inline(always)]
+    fn address(&self) -> usize {
+        Self::as_ptr(self).addr()
+    }
+
+    #[inline(always)]
     fn from_strong(object: Self) -> Self {
         object
     }
@@ -55,7 +63,12 @@ impl<T: ?Sized + Object> OwningHandle for Option<Strong<T>> {
 
     #[inline(always)]
     fn object(&self) -> Option<&T> {
-        self.as_deref()
+        if let Some(object) = self { Some(object) } else { None }
+    }
+
+    #[inline(always)]
+    fn address(&self) -> usize {
+        if let Some(object) = self { object.address() } else { 0 }
     }
 
     #[inline(always)]
@@ -68,6 +81,26 @@ impl<T: ?Sized + Object> OwningHandle for Option<Strong<T>> {
         Some(None)
     }
 }
+
+// SAFETY: it is a pointer that is never null (I1).
+unsafe impl<T: ?Sized + Object> Pointer for Strong<T> {
+    #[inline(always)]
+    fn is_null(&self) -> bool {
+        false
+    }
+}
+
+// SAFETY: `Some` is a pointer, and `None` is its null, which the assertion below checks (I1).
+unsafe impl<T: ?Sized + Object> Pointer for Option<Strong<T>> {
+    #[inline(always)]
+    fn is_null(&self) -> bool {
+        matches!(self, None)
+    }
+}
+
+// SAFETY: the compiler refuses a constant that is not a valid value (I1).
+const _: () =
+    assert!(unsafe { std::mem::zeroed::<Option<std::ptr::NonNull<dyn Object>>>() }.is_none());
 
 /// The object is a `T` already.
 pub struct Itself;
@@ -142,8 +175,7 @@ unsafe impl AdoptedBy<dyn Object + Send + Sync> for dyn Object {
 /// Sees any object as a `dyn Object`.
 #[inline(always)]
 pub fn as_any_object<S: ?Sized + Object>(object: &S) -> &dyn Object {
-    // SAFETY: the result borrows from `object` (I2).
-    unsafe { erased(raw(object)) }
+    erased(untyped(object))
 }
 
 /// An object that is also a `T`.
@@ -163,14 +195,6 @@ unsafe impl<T: ?Sized + Object> IsA<T, Itself> for T {
     #[inline(always)]
     fn upcast(&self) -> &T {
         self
-    }
-}
-
-// SAFETY: a base is part of the same object (I1).
-unsafe impl<S: Class<__Base: IsA<T, M>>, T, M> IsA<T, ViaBase<M>> for S {
-    #[inline(always)]
-    fn upcast(&self) -> &T {
-        base_of(self).upcast()
     }
 }
 

@@ -4,9 +4,9 @@ use std::mem::ManuallyDrop;
 use std::ops::Deref;
 use std::ptr::NonNull;
 
-use super::object::{Object, raw, split};
-use crate::object::raw::RawObject;
-use crate::pool::stack::{self, CallSite};
+use super::object::{Object, is_thin, untyped};
+use crate::object::reference::OwnedObject;
+use crate::object::teardown::link::{Link, Unlinked};
 
 /// An owning handle: `Clone` retains and `Drop` releases. It is one word for a sized `T`, as is
 /// `Option<Strong<T>>`. Comparison, hashing and formatting go to the object.
@@ -38,22 +38,19 @@ unsafe impl<T: ?Sized + Object + Send + Sync> Sync for Strong<T> {}
 impl<T: ?Sized + Object> Strong<T> {
     /// Retains an object. Where a superclass or a protocol is expected, this is also the upcast:
     /// `let delegate: Strong<dyn Delegate> = Strong::from_ref(&*controller)`.
-    #[inline(always)]
+    #[inline]
     #[must_use]
     pub fn from_ref(object: &T) -> Self {
-        let (raw, counting) = split(object);
-        // SAFETY: a `&T` is of a live object (I2) on a thread that may count it (I3).
-        unsafe {
-            raw.retain(counting);
-            Self::adopt(object)
-        }
+        untyped(object).add_count();
+        // SAFETY: the count just added is ours (I2).
+        unsafe { Self::adopt(object) }
     }
 
     /// Are the two handles to the same object, whatever their types?
     #[inline]
     #[must_use]
     pub fn ptr_eq<U: ?Sized + Object>(this: &Self, other: &Strong<U>) -> bool {
-        raw::<T>(this) == raw::<U>(other)
+        untyped::<T>(this) == untyped::<U>(other)
     }
 
     /// The object's address, which is its identity while it lives.
@@ -67,7 +64,8 @@ impl<T: ?Sized + Object> Strong<T> {
     /// The caller gives up a reference that it owns to this object.
     #[inline(always)]
     pub(crate) unsafe fn adopt(object: &T) -> Self {
-        Self(NonNull::from(object))
+        // SAFETY: a reference is a pointer that is not null (I1). `from` is a call in a debug build.
+        Self(unsafe { std::mem::transmute::<&T, NonNull<T>>(object) })
     }
 
     /// # Safety
@@ -77,20 +75,27 @@ impl<T: ?Sized + Object> Strong<T> {
         Self(object)
     }
 
-    /// Passes the reference to the caller.
+    /// # Safety
+    /// The object is a `T`, which is sized.
     #[inline(always)]
-    pub(crate) fn into_raw(this: Self) -> RawObject {
-        raw::<T>(&ManuallyDrop::new(this))
+    pub(crate) unsafe fn from_thin(object: OwnedObject) -> Self {
+        debug_assert!(const { is_thin::<T>() });
+        let pointer = object.into_pointer();
+        // SAFETY: a pointer to a sized type is one word, and the handle takes the count (I2).
+        Self(unsafe { *((&raw const pointer) as *const NonNull<T>) })
     }
 
-    /// Hands the reference to the current pool. At the very end of a thread, when nothing would
-    /// drain it, it is released at once.
     #[inline(always)]
-    pub(crate) fn autorelease_at(this: Self, site: CallSite) {
-        if stack::accepts_entries() {
-            // SAFETY: the reference is the handle's (I2), on a thread that may count it (I3).
-            unsafe { stack::autorelease(Self::into_raw(this), site) }
-        }
+    pub(crate) fn into_untyped(this: Self) -> OwnedObject {
+        // SAFETY: the handle's reference passes on, since it is not dropped (I2).
+        unsafe { OwnedObject::new(ManuallyDrop::new(this).0.cast()) }
+    }
+}
+
+impl<T: ?Sized + Object> Link for Strong<T> {
+    #[inline]
+    fn unlink(self) -> Unlinked {
+        Unlinked(Some(Self::into_untyped(self)))
     }
 }
 
@@ -105,17 +110,17 @@ impl<T: ?Sized + Object> Deref for Strong<T> {
 }
 
 impl<T: ?Sized + Object> Clone for Strong<T> {
-    #[inline(always)]
+    #[inline]
     fn clone(&self) -> Self {
-        Self::from_ref(self)
+        untyped::<T>(self).add_count();
+        Self(self.0)
     }
 }
 
 impl<T: ?Sized + Object> Drop for Strong<T> {
     #[inline(always)]
     fn drop(&mut self) {
-        let (raw, counting) = split::<T>(self);
-        // SAFETY: the reference is the handle's (I2), on a thread that may count it (I3).
-        unsafe { raw.release(counting) }
+        // SAFETY: the reference is the handle's, and this is its end (I2).
+        unsafe { untyped::<T>(self).release() }
     }
 }

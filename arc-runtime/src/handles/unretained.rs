@@ -5,6 +5,7 @@ use std::ptr::NonNull;
 
 use super::object::Object;
 use super::strong::Strong;
+use crate::object::count::field_lock::Pointer;
 
 /// A bare pointer to an object, which dangles once the object dies. It is what
 /// `#[__unsafe_unretained]` makes of a `let`. Prefer [`Weak`](crate::Weak).
@@ -45,6 +46,14 @@ impl<T: ?Sized + Object> Unretained<T> {
     pub unsafe fn load(self) -> Option<Strong<T>> {
         // SAFETY: the caller vouches that it is alive (I2).
         self.0.map(|pointer| Strong::from_ref(unsafe { pointer.as_ref() }))
+    }
+}
+
+// SAFETY: `Some` is a pointer, and `None` is its null, as for a strong handle (I1).
+unsafe impl<T: ?Sized + Object> Pointer for Unretained<T> {
+    #[inline(always)]
+    fn is_null(&self) -> bool {
+        self.0.is_none()
     }
 }
 

@@ -1,17 +1,22 @@
 //! The zeroing weak handle.
+//!
+//! For a sized type its one word is the weak word. A protocol object needs its vtable too, and a nil
+//! handle has none to give, so there the word is the address of a block that holds both.
 
 use std::fmt;
-use std::mem::ManuallyDrop;
+use std::marker::PhantomData;
+use std::num::NonZero;
 use std::panic::{RefUnwindSafe, UnwindSafe};
-use std::ptr::NonNull;
+use std::ptr::{self, NonNull};
 
-use super::object::{Object, split};
+use super::object::{Object, is_thin, untyped};
 use super::strong::Strong;
-use crate::object::raw::RawObject;
-use crate::object::weak::word::RawWeak;
+use crate::object::reference::OwnedObject;
+use crate::object::weak::word::{NIL, OwnedWeak, WeakWord};
+use crate::platform::slabs::{self, Shape};
 
 /// A handle that does not own. It loads `None` from the instant its object starts to die, and does
-/// not keep the object's memory. It is one word for a sized `T`.
+/// not keep the object's memory. It is one word, as is `Option<Weak<T>>`.
 ///
 /// ```
 /// use arc_runtime::prelude::*;
@@ -26,11 +31,8 @@ use crate::object::weak::word::RawWeak;
 /// assert!(watcher.load().is_none());
 /// ```
 #[doc(alias("__weak", "objc_loadWeakRetained", "objc_initWeak"))]
-pub struct Weak<T: ?Sized + Object>(
-    /// The object's own pointer, with the weak word in place of its address: a protocol object
-    /// keeps its vtable that way, and putting the address back restores the pointer.
-    Option<NonNull<T>>,
-);
+#[repr(transparent)]
+pub struct Weak<T: ?Sized + Object>(NonZero<usize>, PhantomData<*const T>);
 
 // SAFETY: only atomically counted objects are `Send + Sync`, and their entries are atomic too (I3).
 unsafe impl<T: ?Sized + Object + Send + Sync> Send for Weak<T> {}
@@ -39,64 +41,104 @@ unsafe impl<T: ?Sized + Object + Send + Sync> Sync for Weak<T> {}
 impl<T: ?Sized + Object + RefUnwindSafe> UnwindSafe for Weak<T> {}
 
 impl<T: ?Sized + Object> Weak<T> {
+    /// Of the block of a protocol object: its pointer, with the weak word in place of its address.
+    const BLOCK: &'static Shape = &Shape::of::<*const T>();
+
     /// A nil handle.
     #[inline]
     #[must_use]
     pub const fn new() -> Self {
-        Self(None)
+        Self(NIL, PhantomData)
     }
 
     /// Retains the object, if it is still alive.
-    #[inline(always)]
+    #[inline]
     #[must_use]
     pub fn load(&self) -> Option<Strong<T>> {
-        // SAFETY: the handle holds its word (I6), on a thread that may count it (I3).
-        unsafe { Some(self.typed(RawWeak::load(self.raw())?)) }
+        match self.word().load() {
+            // SAFETY: the object was loaded through this handle (I6).
+            Some(object) => Some(unsafe { self.typed(object) }),
+            None => None,
+        }
     }
 
     /// Has the object gone? With other threads about, `false` may be out of date at once.
     #[inline]
     #[must_use]
     pub fn is_nil(&self) -> bool {
-        // SAFETY: the handle holds its word (I6).
-        self.raw().is_none_or(|weak| unsafe { weak.is_cleared() })
+        self.word().is_nil()
     }
 
     /// Were the two made from the same object, or both from none?
     #[inline]
     #[must_use]
     pub fn ptr_eq<U: ?Sized + Object>(this: &Self, other: &Weak<U>) -> bool {
-        this.raw() == other.raw()
+        this.word().bits() == other.word().bits()
+    }
+
+    /// `pointer` is asked for only if the type is wide and the reference is not empty.
+    #[inline(always)]
+    fn from_parts(weak: OwnedWeak, pointer: impl FnOnce() -> *const T) -> Self {
+        let has_block = !const { is_thin::<T>() } && !weak.borrow().is_empty();
+        let mut word = weak.into_bits();
+        // SAFETY: the block is fresh and has a pointer's shape (I10). Neither a weak word nor a
+        // block's address is zero.
+        unsafe {
+            if has_block {
+                let block = slabs::allocate(Self::BLOCK).cast();
+                block.write(pointer().with_addr(word));
+                word = block.as_ptr().addr();
+            }
+            Self(std::mem::transmute::<usize, NonZero<usize>>(word), PhantomData)
+        }
     }
 
     #[inline(always)]
-    pub(crate) fn raw(&self) -> Option<RawWeak> {
-        self.0.map(|pointer| RawWeak(pointer.addr()))
+    fn bits(&self) -> usize {
+        // SAFETY: `NonZero` is transparent (I1). Its `get` is a call in a debug build.
+        unsafe { std::mem::transmute::<NonZero<usize>, usize>(self.0) }
     }
 
-    /// Passes the word to the caller.
-    #[inline]
-    pub(crate) fn into_raw(self) -> Option<RawWeak> {
-        ManuallyDrop::new(self).raw()
+    /// What the handle's block holds, if it has one.
+    #[inline(always)]
+    fn wide_pointer(&self) -> Option<*const T> {
+        if const { is_thin::<T>() } || self.0 == NIL {
+            return None;
+        }
+        // SAFETY: `from_parts` filled the block, which is this handle's until its drop (I10).
+        Some(unsafe { *ptr::with_exposed_provenance(self.bits()) })
+    }
+
+    #[inline(always)]
+    pub(crate) fn word(&self) -> WeakWord<'_> {
+        let word =
+            if let Some(pointer) = self.wide_pointer() { pointer.addr() } else { self.bits() };
+        // SAFETY: the handle holds the reference (I6), and stays on a confined object's thread (I3).
+        unsafe { WeakWord::new(word) }
     }
 
     /// # Safety
-    /// The caller gives up a reference that it loaded through this handle.
+    /// The object was loaded through this handle.
     #[inline(always)]
-    pub(crate) unsafe fn typed(&self, object: RawObject) -> Strong<T> {
-        // SAFETY: a handle that loads is not nil, and this is the pointer that it was made from
-        // (I6), now retained (I2).
-        unsafe { Strong::from_non_null(self.0.unwrap_unchecked().with_addr(object.address())) }
+    pub(crate) unsafe fn typed(&self, object: OwnedObject) -> Strong<T> {
+        // SAFETY: it is the `T` that the handle was made from (I6), and a wide handle that loads has
+        // the pointer that it was made from.
+        unsafe {
+            match self.wide_pointer() {
+                Some(pointer) => {
+                    let pointer = pointer.with_addr(object.into_pointer().as_ptr().addr());
+                    Strong::from_non_null(NonNull::new_unchecked(pointer.cast_mut()))
+                }
+                None => Strong::from_thin(object),
+            }
+        }
     }
 }
 
 impl<T: ?Sized + Object> From<&T> for Weak<T> {
-    #[inline(always)]
+    #[inline]
     fn from(object: &T) -> Self {
-        let (raw, counting) = split(object);
-        // SAFETY: a `&T` is of a live object (I2) on a thread that may count it (I3).
-        let weak = unsafe { RawWeak::new(raw, counting) };
-        Self(weak.map(|weak| NonNull::from(object).with_addr(weak.0)))
+        Self::from_parts(OwnedWeak::new(untyped(object)), || object)
     }
 }
 
@@ -115,20 +157,22 @@ impl<T: ?Sized + Object> Default for Weak<T> {
 }
 
 impl<T: ?Sized + Object> Clone for Weak<T> {
-    #[inline(always)]
+    #[inline]
     fn clone(&self) -> Self {
-        let pointer = self.0;
-        // SAFETY: the handle holds its word (I6), on a thread that may count it (I3).
-        unsafe { RawWeak::copy(self.raw()) };
-        Self(pointer)
+        Self::from_parts(self.word().copy(), || self.wide_pointer().expect("it is not empty"))
     }
 }
 
 impl<T: ?Sized + Object> Drop for Weak<T> {
     #[inline(always)]
     fn drop(&mut self) {
-        // SAFETY: the handle gives up its word (I6), on a thread that may count it (I3).
-        unsafe { RawWeak::destroy(self.raw()) }
+        // SAFETY: the reference and the block are the handle's, and this is its end (I6, I10).
+        unsafe {
+            self.word().release();
+            if let Some(_) = self.wide_pointer() {
+                slabs::free(NonNull::with_exposed_provenance(self.0), Self::BLOCK);
+            }
+        }
     }
 }
 

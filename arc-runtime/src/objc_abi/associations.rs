@@ -7,9 +7,8 @@ use super::ObjectPointer;
 use super::classes::CClass;
 use super::returns::offer;
 use super::unwinding::abort_on_panic;
-use crate::object::raw::{Kind, RawObject};
-use crate::object::side_table::associations::{self, Association, Reference, TypedPointer};
-use crate::object::weak::word::RawWeak;
+use crate::object::reference::{Form, ObjectRef, OwnedObject};
+use crate::object::side_table::associations::{self, Hold, TypedPointer};
 use crate::platform::report::fatal;
 use crate::pool::handoff::return_address::{ReturnAddress, with_return_address};
 use crate::{AssociationKey, Text};
@@ -37,25 +36,19 @@ fn untyped(key: *const c_void) -> usize {
 }
 
 /// A copy at +1, unless the class's copier returns nil.
-///
-/// # Safety
-/// The object is alive, and on its own thread if confined.
-unsafe fn copied(object: RawObject) -> Option<RawObject> {
-    // SAFETY: passed on from the caller (I2, I3); a copier returns +1.
-    unsafe {
-        if let Some(copier) = CClass::of(object).and_then(|class| class.copier) {
-            return RawObject::from_ptr(copier(object.as_ptr()));
-        }
-        if matches!(object.kind(), Kind::Heap(class) if !class.is_own_copy) {
-            fatal(format_args!(
-                "objc_setAssociatedObject cannot copy a {:?}: a copy policy takes a Text, \
-                 a Number, a Block, or an object of a C class that has a copier",
-                object.class_name()
-            ));
-        }
-        object.retain(None);
+fn copied(object: ObjectRef) -> Option<OwnedObject> {
+    if let Some(copier) = CClass::of(object).and_then(|class| class.copier) {
+        // SAFETY: a copier takes a live object of its class, and returns +1 (I2).
+        return unsafe { OwnedObject::from_ptr(copier(object.as_ptr())) };
     }
-    Some(object)
+    if matches!(object.form(), Form::Heap(class) if !class.is_own_copy) {
+        fatal(format_args!(
+            "objc_setAssociatedObject cannot copy a {:?}: a copy policy takes a Text, \
+             a Number, a Block, or an object of a C class that has a copier",
+            object.class_name()
+        ));
+    }
+    Some(object.retain())
 }
 
 /// Attaches a value to the owner under a key, or removes the key if the value is nil.
@@ -72,38 +65,28 @@ pub unsafe extern "C" fn objc_setAssociatedObject(
     value: ObjectPointer,
     policy: usize,
 ) {
-    let (is_strong, is_copied) = match policy {
-        OBJC_ASSOCIATION_ASSIGN => (false, false),
-        OBJC_ASSOCIATION_RETAIN | OBJC_ASSOCIATION_RETAIN_NONATOMIC => (true, false),
-        OBJC_ASSOCIATION_COPY | OBJC_ASSOCIATION_COPY_NONATOMIC => (true, true),
+    let (hold, is_copied) = match policy {
+        OBJC_ASSOCIATION_ASSIGN => (Hold::Weakly, false),
+        OBJC_ASSOCIATION_RETAIN | OBJC_ASSOCIATION_RETAIN_NONATOMIC => (Hold::Strongly, false),
+        OBJC_ASSOCIATION_COPY | OBJC_ASSOCIATION_COPY_NONATOMIC => (Hold::Strongly, true),
         _ => fatal(format_args!("objc_setAssociatedObject: unknown policy {policy:#x}")),
     };
-    let value = RawObject::from_ptr(value);
-    let Some(owner) = RawObject::from_ptr(owner) else {
+    // SAFETY: the caller holds both objects (I2) on a thread that may reach them (I3).
+    let (owner, value) = unsafe { (ObjectRef::from_ptr(owner), ObjectRef::from_ptr(value)) };
+    let Some(owner) = owner else {
         if value.is_some() {
             fatal("objc_setAssociatedObject: the owner is nil");
         }
         return;
     };
-    // SAFETY: the caller holds both objects (I2). What is stored has passed the threading check
-    // (I3) and owns its reference, and its missing type is never read under such a key (I7).
-    abort_on_panic("objc_setAssociatedObject", || unsafe {
-        let value = if is_copied { value.and_then(|value| copied(value)) } else { value };
-        let reference = value.and_then(|value| {
-            if let Err(refusal) = associations::check_threading(owner, value) {
-                fatal(format_args!("{}, or with ARC_ATOMIC", refusal.escape_debug()));
-            }
-            if !is_strong {
-                return RawWeak::new(value, None).map(Reference::Weak);
-            }
-            if !is_copied {
-                value.retain(None);
-            }
-            Some(Reference::Strong(value))
-        });
-        let typed = TypedPointer::uninit();
-        let association = reference.map(|reference| Association { reference, typed });
-        associations::set(owner, untyped(key), association);
+    abort_on_panic("objc_setAssociatedObject", || {
+        let value = if is_copied { value.and_then(copied) } else { value.map(ObjectRef::retain) };
+        let Some(value) = value else { return associations::remove(owner, untyped(key)) };
+        // No Rust key can find the value, so its missing type is never read.
+        let stored = associations::set(owner, untyped(key), value, hold, TypedPointer::uninit());
+        if let Err(refusal) = stored {
+            fatal(format_args!("{}, or with ARC_ATOMIC", refusal.escape_debug()));
+        }
     });
 }
 
@@ -135,9 +118,9 @@ unsafe extern "C" fn offer_value(
 ) -> ObjectPointer {
     // SAFETY: the caller holds the owner, and the offer takes the reference that `get` made (I2).
     unsafe {
-        RawObject::from_ptr(owner)
+        ObjectRef::from_ptr(owner)
             .and_then(|owner| associations::get(owner, untyped(key)))
-            .map_or(ptr::null_mut(), |(value, _)| offer(value.as_ptr(), caller))
+            .map_or(ptr::null_mut(), |(value, _)| offer(value.into_ptr(), caller))
     }
 }
 
@@ -147,10 +130,8 @@ unsafe extern "C" fn offer_value(
 /// `owner` is nil or a live object that this thread may use.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn objc_removeAssociatedObjects(owner: ObjectPointer) {
-    if let Some(owner) = RawObject::from_ptr(owner) {
-        // SAFETY: the caller holds the owner (I2) on a thread that may reach it (I3).
-        abort_on_panic("objc_removeAssociatedObjects", || unsafe {
-            associations::remove_all(owner);
-        });
+    // SAFETY: the caller holds the owner (I2) on a thread that may reach it (I3).
+    if let Some(owner) = unsafe { ObjectRef::from_ptr(owner) } {
+        abort_on_panic("objc_removeAssociatedObjects", || associations::remove_all(owner));
     }
 }

@@ -8,12 +8,15 @@ use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::ObjectPointer;
-use crate::object::count::access::Counting;
-use crate::object::descriptor::{Descriptor, Instance};
-use crate::object::header::Header;
-use crate::object::raw::{Kind, RawObject};
+use crate::object::birth::{self, Described};
+use crate::object::descriptor::Descriptor;
+use crate::object::header::{Counting, Header};
+use crate::object::instance::Instance;
+use crate::object::reference::{Form, ObjectRef};
 use crate::platform::panics::Panics;
 use crate::platform::report::fatal;
+use crate::platform::slabs::Shape;
+use crate::watch::Watcher;
 
 /// The class's objects stay on the thread that made them, and count with plain arithmetic.
 pub const ARC_CONFINED: u32 = 0;
@@ -62,7 +65,8 @@ pub type Copier = Option<unsafe extern "C" fn(object: ObjectPointer) -> ObjectPo
 pub struct CClass {
     /// First, so that an object's isa leads to the whole class.
     descriptor: Descriptor,
-    layout: Layout,
+    shape: Shape,
+    payload_size: usize,
     destructor: Destructor,
     pub(super) copier: Copier,
     /// The class made before it, listed only so that a leak checker can reach them all.
@@ -70,14 +74,16 @@ pub struct CClass {
 }
 
 impl CClass {
-    /// # Safety
-    /// The object is alive.
     #[inline]
-    pub(super) unsafe fn of(object: RawObject) -> Option<&'static Self> {
-        // SAFETY: passed on from the caller (I2).
-        let Kind::Heap(descriptor) = (unsafe { object.kind() }) else { return None };
+    pub(super) fn of(object: ObjectRef) -> Option<&'static Self> {
+        let Form::Heap(descriptor) = object.form() else { return None };
+        Self::starting_with(descriptor)
+    }
+
+    #[inline]
+    fn starting_with(descriptor: &'static Descriptor) -> Option<&'static Self> {
         let class = ptr::with_exposed_provenance::<Self>(ptr::from_ref(descriptor).addr());
-        // SAFETY: every object with this type id has a descriptor that starts a `CClass` (I7).
+        // SAFETY: an object's descriptor with this type id starts a `CClass` (I7).
         (descriptor.type_id == TypeId::of::<MadeInC>()).then(|| unsafe { &*class })
     }
 
@@ -85,14 +91,11 @@ impl CClass {
     /// `ATOMIC` is the class's threading.
     #[inline]
     unsafe fn instantiate<const ATOMIC: bool>(&'static self) -> ObjectPointer {
-        let header = Header::new(&self.descriptor, CObject::<ATOMIC>::COUNTING);
-        // SAFETY: the layout is a header and then the payload (I1), and the descriptor is a copy of
-        // this type's (I7).
-        unsafe {
-            let memory = RawObject::reserve::<CObject<ATOMIC>>(self.layout);
-            memory.add(1).cast::<u8>().write_bytes(0, self.layout.size() - size_of::<Header>());
-            RawObject::initialise(memory, CObject(header)).as_ptr().cast()
-        }
+        let (header, _) = birth::new_header(&self.descriptor, CObject::<ATOMIC>::COUNTING);
+        let object = birth::allocate(CObject::<ATOMIC>(header)).as_ptr().cast();
+        // SAFETY: the class's shape is a header and then the payload (I1).
+        unsafe { payload(object).write_bytes(0, self.payload_size) };
+        object
     }
 }
 
@@ -106,8 +109,7 @@ struct CObject<const ATOMIC: bool>(Header);
 impl<const ATOMIC: bool> CObject<ATOMIC> {
     #[inline]
     fn class(&self) -> &'static CClass {
-        // SAFETY: only `instantiate` makes one, with the descriptor of a `CClass` (I7).
-        unsafe { CClass::of(RawObject::from_header(&self.0)).unwrap_unchecked() }
+        CClass::starting_with(self.0.class()).expect("only `instantiate` makes one")
     }
 }
 
@@ -118,26 +120,27 @@ unsafe impl<const ATOMIC: bool> Instance for CObject<ATOMIC> {
     /// Each class has a copy of the descriptor with a name of its own.
     const NAME: &'static str = "";
     const COUNTING: Counting = if ATOMIC { Counting::Atomic } else { Counting::Confined };
+    const WATCHER: Watcher = crate::__watcher!(Self, ["class"]);
     const HAS_HOOK: bool = true;
 
     #[inline]
-    fn layout(&self) -> Layout {
-        self.class().layout
+    fn shape(&self) -> Shape {
+        self.class().shape
     }
 
     #[inline]
     fn run_hooks(&self, _panics: &mut Panics) {
         if let Some(destructor) = self.class().destructor {
-            let object = RawObject::from_header(&self.0);
+            let object = self.0.allocation().as_ptr();
             // SAFETY: teardown keeps the object alive while its hook runs (I2).
-            unsafe { destructor(object.as_ptr(), payload(object)) }
+            unsafe { destructor(object, payload(object)) }
         }
     }
 }
 
 #[inline]
-fn payload(object: RawObject) -> *mut c_void {
-    object.as_ptr().wrapping_byte_add(size_of::<Header>())
+fn payload(object: ObjectPointer) -> *mut c_void {
+    object.wrapping_byte_add(size_of::<Header>())
 }
 
 /// Defines a class for good; call it once for each. Either callback may be null.
@@ -182,7 +185,8 @@ pub unsafe extern "C" fn arc_class_new(
     descriptor.name = name.leak();
     let class: &CClass = Box::leak(Box::new(CClass {
         descriptor,
-        layout: layout.pad_to_align(),
+        shape: Shape::new(layout.pad_to_align()),
+        payload_size,
         destructor,
         copier,
         previous: AtomicPtr::default(),
@@ -220,7 +224,7 @@ pub unsafe extern "C" fn arc_object_new(cls: *const CClass) -> ObjectPointer {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn arc_object_class(object: ObjectPointer) -> *const CClass {
     // SAFETY: the caller holds the object (I2).
-    let class = RawObject::from_ptr(object).and_then(|object| unsafe { CClass::of(object) });
+    let class = unsafe { ObjectRef::from_ptr(object) }.and_then(CClass::of);
     class.map_or(ptr::null(), ptr::from_ref)
 }
 
@@ -230,8 +234,7 @@ pub unsafe extern "C" fn arc_object_class(object: ObjectPointer) -> *const CClas
 /// `object` is nil or a live object that this thread may use.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn arc_object_payload(object: ObjectPointer) -> *mut c_void {
-    RawObject::from_ptr(object)
-        // SAFETY: the caller holds the object (I2).
-        .filter(|&object| unsafe { CClass::of(object) }.is_some())
-        .map_or(ptr::null_mut(), payload)
+    // SAFETY: the caller holds the object (I2).
+    let class = unsafe { ObjectRef::from_ptr(object) }.and_then(CClass::of);
+    class.map_or(ptr::null_mut(), |_| payload(object))
 }

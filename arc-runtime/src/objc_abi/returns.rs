@@ -7,7 +7,7 @@ use std::ffi::c_void;
 
 use super::unwinding::abort_on_panic;
 use crate::manual;
-use crate::object::raw::RawObject;
+use crate::object::reference::{ObjectRef, OwnedObject};
 use crate::pool::handoff::parked;
 use crate::pool::handoff::return_address::{ReturnAddress, with_return_address};
 
@@ -84,9 +84,11 @@ pub unsafe extern "C" fn objc_unsafeClaimAutoreleasedReturnValue(
 /// `object` is nil or a live object that this thread may use. The caller gives up a reference that
 /// it owns. The call returns to `caller`.
 pub(super) unsafe extern "C" fn offer(object: *mut c_void, caller: ReturnAddress) -> *mut c_void {
-    if let Some(object) = RawObject::from_ptr(object) {
-        // SAFETY: it takes the reference that the caller gives up (I2, I3).
-        unsafe { parked::offer(object, caller) }
+    // SAFETY: the caller gives up its reference (I2, I3), and the call returns to `caller` (I13).
+    unsafe {
+        if let Some(object) = OwnedObject::from_ptr(object) {
+            parked::offer(object, caller);
+        }
     }
     object
 }
@@ -101,21 +103,17 @@ unsafe extern "C" fn retain_and_offer(object: *mut c_void, caller: ReturnAddress
 /// # Safety
 /// `object` is nil or a live object that this thread may use.
 unsafe extern "C" fn claim_or_retain(object: *mut c_void, caller: ReturnAddress) -> *mut c_void {
-    if RawObject::from_ptr(object).is_some_and(|object| parked::claim(object, caller)) {
-        return object;
-    }
     // SAFETY: the caller vouches that the object is alive and may be counted here (I2, I3).
-    unsafe { manual::retain(object) }
+    let Some(result) = (unsafe { ObjectRef::from_ptr(object) }) else { return object };
+    parked::claim(result, caller).unwrap_or_else(|| result.retain()).into_ptr()
 }
 
 /// # Safety
 /// `object` is nil or a live object that this thread may use.
 unsafe extern "C" fn claim_and_release(object: *mut c_void, caller: ReturnAddress) -> *mut c_void {
-    if RawObject::from_ptr(object).is_some_and(|object| parked::claim(object, caller)) {
-        // SAFETY: the claim made the offered reference ours (I2).
-        abort_on_panic("objc_unsafeClaimAutoreleasedReturnValue", || unsafe {
-            manual::release(object);
-        });
-    }
+    // SAFETY: the caller vouches that the object is alive and may be counted here (I2, I3).
+    let Some(result) = (unsafe { ObjectRef::from_ptr(object) }) else { return object };
+    let claimed = parked::claim(result, caller);
+    abort_on_panic("objc_unsafeClaimAutoreleasedReturnValue", || drop(claimed));
     object
 }

@@ -4,7 +4,7 @@ use std::ffi::c_char;
 use std::{ptr, slice};
 
 use super::ObjectPointer;
-use crate::object::raw::RawObject;
+use crate::object::tagged;
 use crate::{Number, Text, bridge};
 
 /// Makes a text of `length` bytes, at +1. Gives nil if they are not UTF-8.
@@ -84,5 +84,5 @@ pub unsafe extern "C" fn arc_number_read(number: ObjectPointer, value: *mut i64)
 /// Does the value live in its pointer?
 #[unsafe(no_mangle)]
 pub extern "C" fn arc_is_tagged(object: ObjectPointer) -> bool {
-    RawObject::from_ptr(object).is_some_and(RawObject::is_tagged)
+    tagged::payload(object.addr()).is_some()
 }

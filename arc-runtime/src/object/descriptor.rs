@@ -1,18 +1,16 @@
-//! What the runtime knows of a class.
+//! What the runtime knows of a class. An object's descriptor is that of its real type, and never
+//! changes (I7).
 
-use std::alloc::Layout;
 use std::any::TypeId;
 use std::ptr::NonNull;
 
-use super::count::access::Counting;
-use super::header::Header;
-use super::teardown;
-#[cfg(feature = "diagnostics")]
-use super::{events::Trace, inspector::Inspector, raw::RawObject};
+use crate::platform::copies::Maker;
 use crate::platform::panics::Panics;
+use crate::platform::slabs::Shape;
+use crate::watch::Watcher;
 
 /// One for each class, though the compiler may copy it: compare type ids, not addresses.
-#[repr(align(128))]
+#[repr(align(256))]
 pub struct Descriptor {
     pub(crate) name: &'static str,
     pub(crate) type_id: TypeId,
@@ -21,86 +19,49 @@ pub struct Descriptor {
     pub(crate) has_hook: bool,
     #[allow(dead_code, reason = "only the C interface copies an object without knowing its type")]
     pub(crate) is_own_copy: bool,
-    /// Called by the last release.
-    pub(super) deallocate: unsafe fn(&Header),
-    /// The part of `deallocate` that a deep teardown puts off.
-    pub(super) destroy: unsafe fn(&Header, &mut Panics),
-    #[cfg(feature = "diagnostics")]
-    pub(crate) inspect: unsafe fn(RawObject, &mut Inspector),
-    #[cfg(feature = "diagnostics")]
-    pub(crate) trace: Trace,
+    #[allow(dead_code, reason = "the feature `diagnostics` uses it")]
+    pub(crate) watcher: Watcher,
+    pub(super) maker: Maker,
+    /// Called straight after the last release.
+    pub(super) deallocate: unsafe fn(NonNull<u8>),
+    /// Its own fields, in the order that they are dropped.
+    pub(super) members: &'static [Member],
+    /// Present if it or an ancestor has a link among its members.
+    pub(super) chain: Option<Chain>,
 }
 
 impl Descriptor {
+    /// This class, then each of its ancestors.
+    #[inline]
+    pub(crate) fn lineage(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |class| class.superclass)
+    }
+
     #[inline]
     pub(crate) fn is_kind_of(&self, class: TypeId) -> bool {
-        std::iter::successors(Some(self), |class| class.superclass)
-            .any(|ancestor| ancestor.type_id == class)
+        self.lineage().any(|ancestor| ancestor.type_id == class)
     }
 }
 
-/// The type of a whole heap allocation.
-///
-/// # Safety
-/// It starts with a [`Header`]. `Public` and each superclass may be read at the same address. If
-/// `Public` can be `Send` or `Sync`, counting is atomic; if `IS_THREAD_SAFE`, the type is both.
-pub(crate) unsafe trait Instance: Sized + 'static {
-    /// The type that a downcast finds.
-    type Public: 'static;
+/// What a loop needs in order to destroy an object whose type it does not know.
+#[derive(Clone, Copy)]
+pub(super) struct Chain {
+    pub(super) run_hooks: unsafe fn(NonNull<u8>, &mut Panics),
+    pub(super) shape: Shape,
+}
 
-    const NAME: &'static str;
-    const COUNTING: Counting;
-    const IS_THREAD_SAFE: bool = matches!(Self::COUNTING, Counting::Atomic);
-    /// It never changes, so a retain serves as a copy.
-    const IS_OWN_COPY: bool = false;
-    const SUPERCLASS: Option<&'static Descriptor> = None;
-    const HAS_HOOK: bool = false;
-    const NEEDS_DROP: bool = std::mem::needs_drop::<Self>();
+/// One field of a class.
+pub struct Member {
+    pub(crate) offset: usize,
+    pub(crate) ending: Ending,
+}
 
-    const DESCRIPTOR: &'static Descriptor = &Descriptor {
-        name: Self::NAME,
-        type_id: TypeId::of::<Self::Public>(),
-        superclass: Self::SUPERCLASS,
-        is_thread_safe: Self::IS_THREAD_SAFE,
-        has_hook: Self::HAS_HOOK,
-        is_own_copy: Self::IS_OWN_COPY,
-        deallocate: teardown::deallocate::<Self>,
-        destroy: teardown::destroy::<Self>,
-        // SAFETY: it is called on a live object of this class (I7).
-        #[cfg(feature = "diagnostics")]
-        inspect: |object, inspector| unsafe { object.cast::<Self>().as_ref() }.inspect(inspector),
-        #[cfg(feature = "diagnostics")]
-        trace: Self::TRACE,
-    };
-
-    /// Sends an event to `tracing`. Each class has a function, since a target must be a constant.
-    #[cfg(feature = "diagnostics")]
-    const TRACE: Trace = crate::__trace_as!("class");
-
-    /// Shows the references that it holds.
-    #[cfg(feature = "diagnostics")]
-    fn inspect(&self, _inspector: &mut Inspector) {}
-
-    /// Of the allocation, which may have a tail.
-    #[inline(always)]
-    fn layout(&self) -> Layout {
-        Layout::new::<Self>()
-    }
-
-    /// Runs with every field intact.
-    #[inline(always)]
-    fn run_hooks(&self, _panics: &mut Panics) {}
-
-    /// # Safety
-    /// The fields are not used again.
-    #[inline(always)]
-    unsafe fn drop_fields(this: NonNull<Self>, panics: &mut Panics) {
-        // SAFETY: the last reference is gone, so nothing borrows the fields (I2).
-        panics.catch(|| unsafe { this.drop_in_place() });
-    }
-
-    #[inline(always)]
-    fn new_header() -> Header {
-        Header::new(Self::DESCRIPTOR, Self::COUNTING)
-    }
+/// How a field ends. Each function takes the field's address, and uses the field up.
+#[derive(Clone, Copy)]
+pub(crate) enum Ending {
+    Nothing,
+    Drop(unsafe fn(NonNull<u8>)),
+    /// All that its drop would do is release one reference, which this gives instead. The field has
+    /// room for a pointer.
+    Link(unsafe fn(NonNull<u8>) -> Option<NonNull<u8>>),
 }

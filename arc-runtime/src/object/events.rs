@@ -1,9 +1,13 @@
 //! The points at which the runtime can be watched. Without `diagnostics` they compile to nothing.
+//!
+//! With it they call up into that feature, and from there into a user's `tracing` subscriber.
 
-#[cfg(feature = "diagnostics")]
-pub(crate) use crate::diagnostics::observer::{deferred, object, pool, weak_zeroed};
 #[cfg(not(feature = "diagnostics"))]
-pub(crate) use silent::{deferred, object, pool, weak_zeroed};
+use self::silent as observer;
+#[cfg(feature = "diagnostics")]
+use crate::diagnostics::observer;
+
+pub(crate) use observer::{ARE_WATCHED, allocated, hold_back, object, pool, weak_zeroed};
 
 /// What happened.
 ///
@@ -13,11 +17,8 @@ pub(crate) use silent::{deferred, object, pool, weak_zeroed};
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-#[cfg_attr(
-    not(feature = "diagnostics"),
-    expect(unreachable_pub, dead_code, reason = "the feature uses it")
-)]
-pub enum Event {
+#[allow(unreachable_pub, dead_code, reason = "the feature `diagnostics` uses it")]
+pub enum Kind {
     /// An object was made, with a count of one.
     Allocate,
     /// Its count went up.
@@ -40,41 +41,31 @@ pub enum Event {
     Pop,
 }
 
-/// An event, with all that is needed of its object, which may be gone by the time it is sent.
-#[cfg(feature = "diagnostics")]
-#[derive(Clone, Copy)]
-pub struct Observation {
-    pub(crate) event: Event,
-    pub(crate) object: Option<(&'static str, usize)>,
-    pub(crate) trace: Trace,
-}
-
-/// Sends an event to `tracing`, and says whether a subscriber wanted it.
-#[cfg(feature = "diagnostics")]
-pub type Trace = fn(&Observation) -> bool;
-
 #[cfg(not(feature = "diagnostics"))]
 mod silent {
-    use super::Event;
-    use crate::object::raw::RawObject;
+    use super::Kind;
+    use crate::object::count::access::Counted;
+    use crate::object::header::Header;
 
-    /// # Safety
-    /// The object is tagged, or its header is still allocated.
-    #[inline(always)]
-    pub(crate) unsafe fn object(_: Event, _: RawObject) {}
-
-    /// # Safety
-    /// The object's header is still allocated.
-    #[inline(always)]
-    pub(crate) unsafe fn weak_zeroed(_: RawObject, _weak_references: usize) {}
+    pub(crate) const ARE_WATCHED: bool = false;
 
     #[inline(always)]
-    pub(crate) fn pool(_: Event) {}
+    pub(crate) fn allocated(_: Counted) {}
 
-    /// Holds back the events of `work`, which takes a lock or borrows a field, until it has
-    /// finished.
     #[inline(always)]
-    pub(crate) fn deferred<R>(work: impl FnOnce() -> R) -> R {
-        work()
+    pub(crate) fn object(_: Kind, _: &Header) {}
+
+    #[inline(always)]
+    pub(crate) fn weak_zeroed(_: &Header, _weak_references: usize) {}
+
+    #[inline(always)]
+    pub(crate) fn pool(_: Kind) {}
+
+    pub(crate) struct HeldBack;
+
+    /// Holds events back until the result is dropped, while a lock is held or a field is borrowed.
+    #[inline(always)]
+    pub(crate) fn hold_back() -> HeldBack {
+        HeldBack
     }
 }

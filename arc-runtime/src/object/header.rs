@@ -1,54 +1,62 @@
-//! The 16 bytes that start every heap object.
+//! The 16 bytes that start every heap object (I1).
+//!
+//! A `&Header` is of allocated memory, and may be read. Changing one takes a `count::Counted`.
 
 use std::ptr::{self, NonNull};
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::count::access::{Access, Counting};
-use super::count::bias::{self, Domain};
 use super::descriptor::Descriptor;
 use super::isa::{self, Isa};
 use crate::platform::report::fatal;
 use crate::platform::sync::Word;
 
+/// How an object is counted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(u8)]
+pub enum Counting {
+    /// By one thread, with plain arithmetic.
+    Confined,
+    /// By any thread.
+    Atomic,
+}
+
 #[repr(C)]
 pub(crate) struct Header {
     pub(super) isa: Word,
-    /// The weak entry above the bias domain; the link, while queued for teardown.
+    /// The weak entry, above the bias domain.
     pub(super) extension: Word,
 }
 
 impl Header {
     /// The header of a new object, with a count of one.
     #[inline(always)]
-    pub(crate) fn new(class: &'static Descriptor, counting: Counting) -> Self {
-        let class_address = ptr::from_ref(class).expose_provenance();
-        let (flags, domain) = match counting {
-            Counting::Confined => (0, Domain::SHARED),
-            Counting::Atomic => (isa::ATOMIC, bias::domain_for_new_object(class_address)),
-        };
-        let Some(isa) = Isa::new(class_address, flags) else {
+    pub(super) fn new(class: &'static Descriptor, flags: usize, stamp: usize) -> Self {
+        let Some(isa) = Isa::new(ptr::from_ref(class).expose_provenance(), flags) else {
             fatal("a class is loaded at an address that does not fit the 48 bits of an isa word")
         };
-        Self { isa: Word::new(isa.0), extension: Word::new(domain.bits()) }
+        Self { isa: Word::new(isa.0), extension: Word::new(stamp) }
     }
 
     /// # Safety
-    /// The address is that of a heap object, which stays allocated while the result is used.
+    /// The address is that of a heap object, which stays allocated for `'a`.
     #[inline(always)]
     pub(super) unsafe fn at<'a>(address: usize) -> &'a Self {
-        // SAFETY: an object starts with its header, and its provenance is exposed (I1).
+        // SAFETY: an object starts with its header, and `slabs` exposed its provenance (I1).
         unsafe { &*ptr::with_exposed_provenance(address) }
     }
 
     #[inline(always)]
-    pub(super) fn address(&self) -> usize {
+    pub(crate) fn address(&self) -> usize {
         ptr::from_ref(self).addr()
     }
 
     /// A pointer that may reach, and free, the whole allocation.
     #[inline(always)]
-    pub(super) fn allocation<T>(&self) -> NonNull<T> {
-        NonNull::with_exposed_provenance(NonNull::from(self).addr())
+    pub(crate) fn allocation<T>(&self) -> NonNull<T> {
+        let pointer = ptr::with_exposed_provenance_mut::<T>(self.address());
+        // SAFETY: it is a reference's address, so not null (I1). The checked ways to say so are
+        // several calls in a debug build.
+        unsafe { std::mem::transmute::<*mut T, NonNull<T>>(pointer) }
     }
 
     #[inline(always)]
@@ -58,9 +66,8 @@ impl Header {
 
     #[inline(always)]
     pub(crate) fn class(&self) -> &'static Descriptor {
-        // SAFETY: `new` packed the exposed address of a static descriptor, and it never changes
-        // (I7).
-        unsafe { &*ptr::with_exposed_provenance(self.snapshot().class_address()) }
+        // SAFETY: the word is this header's own (I7).
+        unsafe { class_in(self.snapshot()) }
     }
 
     #[inline(always)]
@@ -68,33 +75,18 @@ impl Header {
         if self.snapshot().has(isa::ATOMIC) { Counting::Atomic } else { Counting::Confined }
     }
 
-    /// Has the last release been made?
+    /// Has the last release been made? Only the thread of a confined object can tell for sure.
     pub(crate) fn is_dying(&self) -> bool {
         self.snapshot().has(isa::DEALLOCATING) || self.snapshot().inline_count() == 0
     }
+}
 
-    #[inline(always)]
-    pub(crate) fn domain(&self) -> Domain {
-        Domain::of(self.extension.load(Relaxed))
-    }
-
-    /// Gains the right to update the header's words.
-    ///
-    /// # Safety
-    /// `counting` is the object's own, and a confined object is on its thread.
-    #[inline(always)]
-    pub(super) unsafe fn access(&self, counting: Counting) -> Access {
-        // SAFETY: the caller vouches for confinement (I3); the domain is the header's own (I4).
-        unsafe { Access::to(counting, &self.extension) }
-    }
-
-    /// # Safety
-    /// As for [`Self::access`].
-    #[inline(always)]
-    pub(super) unsafe fn set_flag(&self, flag: usize, counting: Counting) {
-        // SAFETY: passed on from the caller (I3).
-        let _ = unsafe { self.access(counting) }.update(&self.isa, |isa| Some(isa | flag));
-    }
+/// # Safety
+/// The word was read from a header, which may have gone since.
+#[inline(always)]
+pub(super) unsafe fn class_in(isa: Isa) -> &'static Descriptor {
+    // SAFETY: `Header::new` packed the exposed address of a static descriptor (I7).
+    unsafe { &*ptr::with_exposed_provenance(isa.class_address()) }
 }
 
 #[cfg(not(arc_loom))]

@@ -1,8 +1,8 @@
 //! The packed first word of an object.
 //!
 //! ```text
-//! 63        46 45              5   4        3         2             1      0
-//! | count - 1 | class address   | atomic | spilled | deallocating | weak | associations |
+//! 63        46 45            6   5     4        3         2              1      0
+//! | count - 1 | class address | hot | atomic | spilled | deallocating | weak | associations |
 //! ```
 //!
 //! The count is stored less one, so that overflow and the last release both set the top bit, and
@@ -11,8 +11,8 @@
 use crate::platform::sync::limit;
 
 const COUNT_SHIFT: u32 = 46;
-const FLAG_BITS: u32 = 5;
-/// Descriptors are 128-aligned, which leaves two bits more than the flags need.
+const FLAG_BITS: u32 = 6;
+/// Descriptors are 256-aligned, which leaves two bits more than the flags need.
 const CLASS_SHIFT: u32 = 2;
 const CLASS_MASK: usize = ONE - (1 << FLAG_BITS);
 const COUNT_MASK: usize = ONE.wrapping_neg();
@@ -22,6 +22,7 @@ pub(super) const ONE: usize = 1 << COUNT_SHIFT;
 
 /// Above this the count spills. As much again is headroom for threads that race the spill.
 const INLINE_MAX: usize = limit(1 << 17, 8);
+const OUT_OF_RANGE: usize = INLINE_MAX * ONE;
 /// At this a spilled atomic count refills. It must exceed the threads that can race the refill.
 pub(super) const REFILL_AT: usize = limit(1 << 15, 4);
 /// References moved to or from the side table at a time.
@@ -32,6 +33,8 @@ pub(super) const WEAKLY_REFERENCED: usize = 1 << 1;
 pub(super) const DEALLOCATING: usize = 1 << 2;
 pub(super) const SPILLED: usize = 1 << 3;
 pub(super) const ATOMIC: usize = 1 << 4;
+/// Threads may hold parts of the count.
+pub(super) const HOT: usize = 1 << 5;
 
 /// A snapshot of the word.
 #[derive(Clone, Copy)]
@@ -41,8 +44,11 @@ impl Isa {
     /// A new object with a count of one, unless the class's address needs more than 48 bits.
     #[inline(always)]
     pub(super) fn new(class_address: usize, flags: usize) -> Option<Self> {
-        (class_address >> (COUNT_SHIFT + CLASS_SHIFT) == 0)
-            .then_some(Self(class_address >> CLASS_SHIFT | flags))
+        if class_address >> (COUNT_SHIFT + CLASS_SHIFT) == 0 {
+            Some(Self(class_address >> CLASS_SHIFT | flags))
+        } else {
+            None
+        }
     }
 
     #[inline(always)]
@@ -64,7 +70,7 @@ impl Isa {
     /// Has the inline count just passed its maximum, or reached zero?
     #[inline(always)]
     pub(super) fn is_out_of_range(self) -> bool {
-        self.has(INLINE_MAX * ONE)
+        self.0 & OUT_OF_RANGE != 0
     }
 
     #[inline(always)]
@@ -75,7 +81,13 @@ impl Isa {
     /// Is there one reference, and no weak one that could make another?
     #[inline(always)]
     pub(super) fn is_unique(self) -> bool {
-        !self.has(COUNT_MASK | SPILLED | WEAKLY_REFERENCED)
+        !self.has(COUNT_MASK | SPILLED | HOT | WEAKLY_REFERENCED)
+    }
+
+    /// After a subtraction from an atomic count: is there more to do than to store it?
+    #[inline(always)]
+    pub(super) fn needs_attention(self) -> bool {
+        self.0 & (OUT_OF_RANGE | SPILLED) != 0
     }
 
     #[inline(always)]
@@ -99,7 +111,7 @@ impl Isa {
 mod tests {
     use super::*;
 
-    const HIGHEST_CLASS: usize = (1 << 48) - 128;
+    const HIGHEST_CLASS: usize = (1 << 48) - 256;
 
     #[test]
     fn class_and_flags_survive_the_whole_count_range() {
@@ -116,6 +128,6 @@ mod tests {
 
     #[test]
     fn a_class_above_48_bits_is_refused() {
-        assert!(Isa::new(HIGHEST_CLASS + 128, 0).is_none());
+        assert!(Isa::new(HIGHEST_CLASS + 256, 0).is_none());
     }
 }

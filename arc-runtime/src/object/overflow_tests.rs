@@ -3,8 +3,10 @@
 use std::process::Command;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::side_table::Key;
-use super::weak::entry::{Entry, REFERENCE};
+use super::header::Counting;
+use super::side_table::key::Key;
+use super::side_table::overflow::Spilled;
+use super::weak::entry::{REFERENCE, WeakEntry};
 use crate::{Number, ObjectExt, bridge};
 
 /// Starts the current test again in a child process, where `work` must abort with the message.
@@ -24,7 +26,8 @@ fn the_strong_count_aborts_rather_than_wraps() {
     assert_aborts("fatal: retain count overflow", || {
         let number = Number::new(i64::MAX);
         let key = Key::new(bridge::unretained(&number).addr());
-        key.lock_table().spilled_counts.insert(key, isize::MAX.unsigned_abs() - 1);
+        let spilled = Spilled { count: isize::MAX.unsigned_abs() - 1, counting: Counting::Atomic };
+        key.lock_overflow().spilled.insert(key, spilled);
         std::mem::forget(vec![number; 200_000]);
     });
 }
@@ -35,7 +38,7 @@ fn the_weak_count_aborts_rather_than_wraps() {
         let number = Number::new(i64::MAX);
         let weak = number.to_weak();
         // SAFETY: an atomic object's weak word is its entry, which `weak` holds (I6).
-        let entry = unsafe { Entry::at(weak.raw().unwrap().0.get()) };
+        let entry = unsafe { WeakEntry::at(weak.word().bits()) };
         entry.references.fetch_add((1 << 63) - 4 * REFERENCE, Relaxed);
         std::mem::forget(vec![weak; 3]);
     });

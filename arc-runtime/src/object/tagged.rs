@@ -3,7 +3,7 @@
 use std::num::NonZero;
 
 /// No heap object has an odd address.
-pub(super) const MARKER: usize = 1;
+pub(crate) const MARKER: usize = 1;
 const TAG_MASK: usize = 0b1110;
 const PAYLOAD_SHIFT: u32 = 4;
 
@@ -21,10 +21,15 @@ impl Tag {
         NonZero::<usize>::MIN | (payload << PAYLOAD_SHIFT) | ((self as usize) << 1)
     }
 
+    /// The class of a word that is tagged.
     #[inline(always)]
-    pub(crate) fn unpack(word: usize) -> Option<(Self, usize)> {
-        let tag =
-            if word & TAG_MASK == (Self::Text as usize) << 1 { Self::Text } else { Self::Number };
-        (word & MARKER != 0).then_some((tag, word >> PAYLOAD_SHIFT))
+    pub(super) fn of(word: usize) -> Self {
+        if word & TAG_MASK == (Self::Text as usize) << 1 { Self::Text } else { Self::Number }
     }
+}
+
+/// The payload, if the word is tagged.
+#[inline(always)]
+pub(crate) fn payload(word: usize) -> Option<usize> {
+    if word & MARKER == 0 { None } else { Some(word >> PAYLOAD_SHIFT) }
 }

@@ -3,12 +3,20 @@
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
-/// The first panic of a series of steps that must all run.
+/// The first panic of a series of steps that must all run. Dropping it discards the panic.
 #[derive(Default)]
 #[must_use]
-pub struct Panics(Option<Box<dyn Any + Send>>);
+pub struct Panics(Option<Payload>);
+
+/// A payload's destructor is user code too, and may panic in its turn.
+struct Payload(Option<Box<dyn Any + Send>>);
 
 impl Panics {
+    #[inline(always)]
+    pub(crate) fn new() -> Self {
+        Self(None)
+    }
+
     #[inline(always)]
     pub(crate) fn catch(&mut self, step: impl FnOnce()) {
         if let Err(payload) = catch_unwind(AssertUnwindSafe(step)) {
@@ -17,43 +25,33 @@ impl Panics {
     }
 
     #[cold]
+    #[inline(never)]
     fn keep(&mut self, payload: Box<dyn Any + Send>) {
-        if self.0.is_some() {
-            discard(payload);
-        } else {
-            self.0 = Some(payload);
-        }
+        self.0.get_or_insert(Payload(Some(payload)));
     }
 
     /// Lets the panic go on. If one is already under way, that one does, since two would abort.
     #[inline(always)]
-    pub(crate) fn resume(mut self) {
+    pub(crate) fn resume(self) {
         #[cold]
-        fn raise(payload: Box<dyn Any + Send>) {
-            if !std::thread::panicking() {
+        #[inline(never)]
+        fn raise(mut payload: Payload) {
+            if let Some(payload) = payload.0.take_if(|_| !std::thread::panicking()) {
                 resume_unwind(payload);
             }
-            discard(payload);
         }
-        if let Some(payload) = self.0.take() {
+        if let Self(Some(payload)) = self {
             raise(payload);
         }
     }
 }
 
-impl Drop for Panics {
-    #[inline(always)]
+impl Drop for Payload {
+    #[cold]
+    #[inline(never)]
     fn drop(&mut self) {
-        if let Some(payload) = self.0.take() {
-            discard(payload);
+        while let Some(payload) = self.0.take() {
+            self.0 = catch_unwind(AssertUnwindSafe(|| drop(payload))).err();
         }
-    }
-}
-
-/// A payload's destructor is user code too, and may panic in its turn.
-#[cold]
-fn discard(mut payload: Box<dyn Any + Send>) {
-    while let Err(next) = catch_unwind(AssertUnwindSafe(|| drop(payload))) {
-        payload = next;
     }
 }

@@ -1,8 +1,9 @@
 //! The primitives that the counting protocol is written in. The model checker swaps this module.
 
 use std::cell::UnsafeCell;
-use std::sync::atomic::{AtomicUsize, Ordering, compiler_fence};
-use std::time::Duration;
+use std::mem::MaybeUninit;
+use std::sync::atomic::{AtomicPtr, AtomicUsize, Ordering, compiler_fence};
+use std::time::{Duration, Instant};
 
 /// Picks the shipped value of a limit; the model checker takes the tiny one.
 pub(crate) const fn limit(shipped: usize, _modelled: usize) -> usize {
@@ -11,19 +12,33 @@ pub(crate) const fn limit(shipped: usize, _modelled: usize) -> usize {
 
 /// Declares a process-wide value.
 macro_rules! global {
-    ($(#[$attribute:meta])* static $name:ident: $type:ty = $value:expr;) => {
+    ($(#[$attribute:meta])* $visibility:vis static $name:ident: $type:ty = $value:expr;) => {
         $(#[$attribute])*
-        static $name: $type = $value;
+        $visibility static $name: $type = $value;
     };
 }
 
-/// Declares a per-thread value with no destructor, so it stays usable while the thread exits.
+/// Declares a per-thread value with no destructor, so it stays usable while the thread exits. It
+/// may go back to its first value then; what must last is a `thread::ThreadState`.
 macro_rules! per_thread {
     ($(#[$attribute:meta])* static $name:ident: $type:ty = $value:expr;) => {
         const _: () = assert!(!std::mem::needs_drop::<$type>());
         thread_local! {
             $(#[$attribute])*
             static $name: $type = const { $value };
+        }
+    };
+}
+
+/// Reads a per-thread `Cell`, in the fewest calls that a debug build can.
+macro_rules! read_per_thread {
+    ($name:ident, $while_it_is_freed:expr) => {
+        match $name.try_with(
+            #[inline(always)]
+            |cell| cell.get(),
+        ) {
+            Ok(value) => value,
+            Err(_) => $while_it_is_freed,
         }
     };
 }
@@ -42,7 +57,7 @@ macro_rules! constructor {
     };
 }
 
-pub(crate) use {constructor, global, per_thread, repeat};
+pub(crate) use {constructor, global, per_thread, read_per_thread, repeat};
 
 /// A machine word that is atomic between threads and plain within one.
 #[repr(transparent)]
@@ -64,9 +79,10 @@ impl Word {
         self.0.store(value, order);
     }
 
+    /// Changes the word if it has this value, and says whether it did.
     #[inline(always)]
-    pub(crate) fn swap(&self, value: usize, order: Ordering) -> usize {
-        self.0.swap(value, order)
+    pub(crate) fn try_change(&self, from: usize, to: usize) -> bool {
+        self.0.compare_exchange(from, to, Ordering::AcqRel, Ordering::Relaxed).is_ok()
     }
 
     #[inline(always)]
@@ -87,7 +103,7 @@ impl Word {
     #[inline(always)]
     pub(crate) unsafe fn get_plain(&self) -> usize {
         // SAFETY: the caller rules out a race (I3).
-        unsafe { *self.0.as_ptr() }
+        unsafe { *self.as_plain() }
     }
 
     /// A store that the optimiser may merge or remove.
@@ -97,7 +113,25 @@ impl Word {
     #[inline(always)]
     pub(crate) unsafe fn set_plain(&self, value: usize) {
         // SAFETY: the caller rules out a race (I3).
-        unsafe { *self.0.as_ptr() = value }
+        unsafe { *self.as_plain() = value }
+    }
+
+    /// An addition that the optimiser may merge or remove. It gives the new value.
+    ///
+    /// # Safety
+    /// No other thread reads or writes the word meanwhile.
+    #[inline(always)]
+    pub(crate) unsafe fn add_plain(&self, delta: usize) -> usize {
+        // SAFETY: the caller rules out a race (I3).
+        let word = unsafe { &mut *self.as_plain() };
+        *word = word.wrapping_add(delta);
+        *word
+    }
+
+    /// The word is transparently a cell. A cast costs a debug build less than `as_ptr` does.
+    #[inline(always)]
+    fn as_plain(&self) -> *mut usize {
+        std::ptr::from_ref(self) as *mut usize
     }
 }
 
@@ -122,25 +156,97 @@ impl<T> Guarded<T> {
     }
 }
 
+/// The words of a pointer, which may be wide. Those that it lacks are null.
+pub(crate) type PointerWords = [*mut (); 2];
+
+/// Room for a `P` of one or two words, which are each read and written atomically.
+#[repr(transparent)]
+pub(crate) struct PointerCell<P>(UnsafeCell<MaybeUninit<P>>);
+
+impl<P> PointerCell<P> {
+    const IS_WIDE: bool = {
+        assert!(align_of::<P>() == align_of::<usize>());
+        assert!(
+            size_of::<P>() == size_of::<usize>() || size_of::<P>() == size_of::<PointerWords>()
+        );
+        size_of::<P>() > size_of::<usize>()
+    };
+
+    #[inline(always)]
+    pub(crate) fn new(words: PointerWords) -> Self {
+        // SAFETY: `P` is no larger than the words, and `MaybeUninit` takes any bytes (I1).
+        Self(UnsafeCell::new(unsafe { (&raw const words).cast::<MaybeUninit<P>>().read() }))
+    }
+
+    #[inline(always)]
+    fn word<const IS_SECOND: bool>(&self) -> &AtomicPtr<()> {
+        let index = (IS_SECOND && Self::IS_WIDE) as usize;
+        // SAFETY: the word is inside the cell, `new` initialised it, and every use is atomic (I1).
+        unsafe { &*std::ptr::from_ref(self).cast::<AtomicPtr<()>>().add(index) }
+    }
+
+    /// Two words may be of different stores, unless the caller keeps stores out.
+    #[inline(always)]
+    pub(crate) fn load(&self) -> PointerWords {
+        let first = self.word::<false>().load(Ordering::Acquire);
+        if Self::IS_WIDE {
+            [first, self.word::<true>().load(Ordering::Acquire)]
+        } else {
+            [first, std::ptr::null_mut()]
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn store(&self, words: PointerWords) {
+        self.word::<false>().store(words[0], Ordering::Release);
+        if Self::IS_WIDE {
+            self.word::<true>().store(words[1], Ordering::Release);
+        }
+    }
+}
+
 /// The cheap half of the asymmetric fence; `os::barrier` is the other.
 #[inline(always)]
 pub(crate) fn light_fence() {
     compiler_fence(Ordering::SeqCst);
 }
 
-/// Waits for another thread to finish a few instructions.
-#[derive(Default)]
-pub(crate) struct Backoff(u32);
+#[inline]
+pub(crate) fn now() -> Instant {
+    Instant::now()
+}
+
+/// Waits for another thread to finish a few instructions, and sleeps if it has been descheduled.
+pub(crate) struct Backoff {
+    turns: u32,
+    slept: Duration,
+}
 
 impl Backoff {
+    const SHORTEST_SLEEP: Duration = Duration::from_micros(50);
+    const LONGEST_SLEEP: Duration = Duration::from_millis(5);
+
+    #[inline(always)]
+    pub(crate) fn new() -> Self {
+        Self { turns: 0, slept: Duration::ZERO }
+    }
+
     #[cold]
     pub(crate) fn wait(&mut self) {
-        self.0 = self.0.saturating_add(1);
-        match self.0 {
-            ..8 => (0..1 << self.0).for_each(|_| std::hint::spin_loop()),
-            8..64 => std::thread::yield_now(),
+        self.turns = self.turns.saturating_add(1);
+        match self.turns {
+            ..8 => (0..1 << self.turns).for_each(|_| std::hint::spin_loop()),
+            8..32 => std::thread::yield_now(),
             // Yielding never lets a thread of lower priority run.
-            _ => std::thread::sleep(Duration::from_micros(50)),
+            _ => {
+                let nap = (self.slept / 4).clamp(Self::SHORTEST_SLEEP, Self::LONGEST_SLEEP);
+                std::thread::sleep(nap);
+                self.slept += nap;
+            }
         }
+    }
+
+    pub(crate) fn has_waited(&self, time: Duration) -> bool {
+        self.slept >= time
     }
 }

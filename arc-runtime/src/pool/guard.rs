@@ -1,41 +1,42 @@
 //! The pool of an `autoreleasepool!` block.
 
-use std::marker::PhantomData;
-
 use super::slot::Token;
-use super::stack;
-use crate::object::raw::RawObject;
+use super::stack::Stack;
+use crate::object::reference::OwnedObject;
+use crate::platform::thread::ThreadState;
 
 /// Ends its pool when dropped. It releases its own entries and no others, so what it lends stays
 /// valid in whatever order guards are dropped.
 pub struct Pool {
     token: Token,
-    confined: PhantomData<*const ()>,
+    /// Not `Sync`, so the guard stays on its thread. A stack with an open guard is never freed.
+    stack: &'static Stack,
 }
+
+// A pool is whole before each release, so a panic cannot leave it half changed.
+impl std::panic::UnwindSafe for Pool {}
+impl std::panic::RefUnwindSafe for Pool {}
 
 impl Pool {
     /// Opens a pool on this thread.
-    #[inline(always)]
+    #[inline]
     #[must_use]
     pub fn push() -> Self {
-        Self { token: stack::current().push(true), confined: PhantomData }
+        let stack = Stack::current();
+        Self { token: stack.push(true), stack }
     }
 
     /// Takes a reference, and keeps it until the guard is dropped.
-    ///
-    /// # Safety
-    /// The caller gives up a reference that it owns, to an object that may be counted here.
     #[inline(always)]
-    pub(crate) unsafe fn lend(&self, object: RawObject) {
-        // SAFETY: the guard is not `Send`, so its pool is open on this thread (I8).
-        unsafe { stack::current().lend(self.token, object) }
+    pub(crate) fn lend(&self, object: OwnedObject) {
+        self.stack.lend(self.token, object);
     }
 }
 
 impl Drop for Pool {
     #[inline(always)]
     fn drop(&mut self) {
-        // SAFETY: the guard is not `Send`, and is dropped once (I8).
-        unsafe { stack::current().pop_guarded(self.token) }
+        // SAFETY: the token is this guard's own, and a guard is dropped once (I8).
+        unsafe { self.stack.pop_guarded(self.token) }
     }
 }

@@ -1,10 +1,15 @@
 //! Autorelease pools: one stack of pages for each thread, and the return-value handoff.
+//!
+//! Pages belong to one thread, and the slots below a page's `next` are valid. Only a guard's own end
+//! removes its boundary or releases what it has lent (I8).
 
+pub(crate) mod current;
 mod drain;
 pub(crate) mod guard;
 pub(crate) mod handoff;
+mod out_of_order;
 mod page;
 pub(crate) mod slot;
 pub(crate) mod snapshot;
-pub(crate) mod stack;
-mod warnings;
+mod stack;
+pub(crate) mod warnings;

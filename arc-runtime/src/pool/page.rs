@@ -1,13 +1,14 @@
 //! A page of the pool stack, laid out as Apple's is.
 
-use std::alloc::{self, Layout};
 use std::mem::MaybeUninit;
 use std::ptr::NonNull;
 
 use super::slot::{Slot, Token};
 use crate::platform::report::fatal;
+use crate::platform::slabs::{self, Shape};
 
 const SIZE: usize = 4096;
+const SHAPE: &Shape = &Shape::of::<Memory>();
 const SLOTS: usize = 505;
 const MAGIC: [u8; 16] = *b"\xA1\xA1\xA1\xA1AUTORELEASE!";
 
@@ -29,6 +30,43 @@ const _: () = assert!(size_of::<Memory>() == SIZE && std::mem::offset_of!(Memory
 #[derive(Clone, Copy, PartialEq)]
 #[repr(transparent)]
 pub(super) struct Page(NonNull<Memory>);
+
+/// A used slot of a live page. The stack keeps none over a release, which may do anything (I8).
+#[derive(Clone, Copy)]
+pub(super) struct Place(*mut Slot);
+
+impl Place {
+    /// # Safety
+    /// The token is of an open pool of this thread, and is not a placeholder.
+    #[inline(always)]
+    pub(super) unsafe fn of_boundary(token: Token) -> Self {
+        Self(std::ptr::with_exposed_provenance_mut(token.0))
+    }
+
+    #[inline(always)]
+    pub(super) fn get(self) -> Slot {
+        // SAFETY: a used slot is inside its page, and was written by `try_push` (I8).
+        unsafe { *self.0 }
+    }
+
+    #[inline(always)]
+    pub(super) fn set(self, slot: Slot) {
+        // SAFETY: a used slot is inside its page, which is this thread's (I8).
+        unsafe { *self.0 = slot }
+    }
+
+    #[inline(always)]
+    pub(super) fn address(self) -> usize {
+        self.0.addr()
+    }
+
+    /// Its page, which is aligned to its size, and its index there.
+    pub(super) fn position(self) -> (Page, usize) {
+        let start = NonNull::new(self.0.map_addr(|address| address & !(SIZE - 1)));
+        let page = Page(start.expect("no page is at zero").cast()).checked();
+        (page, (self.address() - page.first_slot().addr()) / size_of::<Slot>())
+    }
+}
 
 /// A getter, and perhaps a setter, for a header field.
 macro_rules! field {
@@ -58,12 +96,7 @@ impl Page {
     field!(high_water: u32, set_high_water);
 
     pub(super) fn new(parent: Option<Self>, thread: usize) -> Self {
-        let layout = Layout::new::<Memory>();
-        // SAFETY: a page is not zero-sized (I8).
-        let memory = NonNull::new(unsafe { alloc::alloc(layout) })
-            .unwrap_or_else(|| alloc::handle_alloc_error(layout));
-        memory.expose_provenance();
-        let page = Self(memory.cast());
+        let page = Self(slabs::allocate(SHAPE).cast());
         page.set_magic(MAGIC);
         page.set_next(page.first_slot());
         page.set_thread(thread);
@@ -91,18 +124,8 @@ impl Page {
             child.set_parent(self.parent());
         }
         self.set_magic([0; 16]);
-        // SAFETY: `new` allocated it with this layout, and the caller lets go of it (I8).
-        unsafe { alloc::dealloc(self.0.as_ptr().cast(), Layout::new::<Memory>()) }
-    }
-
-    /// # Safety
-    /// The token is of an open pool of this thread, and not a placeholder.
-    pub(super) unsafe fn holding(token: Token) -> Self {
-        // SAFETY: a boundary lies inside its page, which is aligned to its size (I8).
-        Self(unsafe {
-            NonNull::new_unchecked(token.slot().map_addr(|address| address & !(SIZE - 1)).cast())
-        })
-        .checked()
+        // SAFETY: `new` allocated it with this shape, and the caller lets go of it (I8).
+        unsafe { slabs::free(self.0.cast(), SHAPE) }
     }
 
     /// Checks the first word of the magic.
@@ -148,8 +171,7 @@ impl Page {
 
     #[inline(always)]
     pub(super) fn first_slot(self) -> *mut Slot {
-        // SAFETY: the page is live, so its fields are in bounds (I8).
-        unsafe { &raw mut (*self.0.as_ptr()).slots }.cast()
+        self.0.as_ptr().wrapping_byte_add(const { std::mem::offset_of!(Memory, slots) }).cast()
     }
 
     #[inline(always)]
@@ -170,33 +192,36 @@ impl Page {
 
     /// The newest used slot.
     #[inline(always)]
-    pub(super) fn top(self) -> Option<*mut Slot> {
-        (self.next() != self.first_slot()).then(|| self.next().wrapping_sub(1))
+    pub(super) fn top(self) -> Option<Place> {
+        if self.next() == self.first_slot() {
+            None
+        } else {
+            Some(Place(self.next().wrapping_sub(1)))
+        }
     }
 
-    /// # Safety
-    /// The page is not full.
+    /// Gives the slot's address, unless the page is full.
     #[inline(always)]
-    pub(super) unsafe fn push(self, slot: Slot) -> Token {
+    pub(super) fn try_push(self, slot: Slot) -> Option<Token> {
+        if self.is_full() {
+            return None;
+        }
         let next = self.next();
-        // SAFETY: there is room, so `next` is inside the page (I8).
-        unsafe { next.write(slot) };
+        Place(next).set(slot);
         self.set_next(next.wrapping_add(1));
-        Token(next.addr())
+        Some(Token(next.addr()))
     }
 
-    /// # Safety
-    /// `top` is the page's newest used slot.
+    /// Takes the page's newest used slot off it.
     #[inline(always)]
-    pub(super) unsafe fn remove(self, top: *mut Slot) {
-        // SAFETY: a used slot is inside the page (I8).
-        unsafe { top.write(Slot::SCRIBBLE) };
-        self.set_next(top);
+    pub(super) fn remove(self, top: Place) {
+        top.set(Slot::SCRIBBLE);
+        self.set_next(top.0);
     }
 
     /// The used slots from an index on, oldest first.
-    pub(super) fn slots_from(self, index: usize) -> impl Iterator<Item = *mut Slot> {
-        (index..self.used()).map(move |index| self.first_slot().wrapping_add(index))
+    pub(super) fn slots_from(self, index: usize) -> impl Iterator<Item = Place> {
+        (index..self.used()).map(move |index| Place(self.first_slot().wrapping_add(index)))
     }
 
     /// This page and all later ones.

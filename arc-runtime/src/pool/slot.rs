@@ -4,7 +4,7 @@
 
 use std::num::NonZero;
 
-use crate::object::raw::RawObject;
+use crate::object::reference::OwnedObject;
 
 const BOUNDARY: usize = 1;
 /// On a boundary: only the pool's own end may remove it. On an object: a borrow rests on it.
@@ -16,7 +16,7 @@ const REPEAT_SHIFT: u32 = 48;
 const REPEAT: usize = 1 << REPEAT_SHIFT;
 
 /// Names an open pool: the address of its boundary, or a placeholder while the thread has no page.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct Token(pub(crate) usize);
 
 impl Token {
@@ -32,15 +32,10 @@ impl Token {
     pub(super) fn is_placeholder(self) -> bool {
         self.0 & !PROTECTED == BOUNDARY
     }
-
-    /// The boundary of a pool that is not a placeholder.
-    #[inline(always)]
-    pub(super) fn slot(self) -> *mut Slot {
-        std::ptr::with_exposed_provenance_mut(self.0)
-    }
 }
 
-#[derive(Clone, Copy)]
+/// Where it is kept, an object's slot owns one reference for each of its releases.
+#[derive(Clone, Copy, PartialEq)]
 #[repr(transparent)]
 pub(super) struct Slot(pub(super) usize);
 
@@ -52,7 +47,7 @@ pub(super) enum Content {
         is_guarded: bool,
     },
     Object {
-        object: RawObject,
+        address: NonZero<usize>,
         releases: usize,
         is_lent: bool,
     },
@@ -69,8 +64,8 @@ impl Slot {
     }
 
     #[inline(always)]
-    pub(super) fn object(object: RawObject, is_lent: bool) -> Self {
-        Self(object.address().get() | if is_lent { PROTECTED } else { 0 })
+    pub(super) fn object(object: OwnedObject, is_lent: bool) -> Self {
+        Self(object.into_pointer().as_ptr().addr() | if is_lent { PROTECTED } else { 0 })
     }
 
     /// Of a boundary: the pool around its own.
@@ -92,7 +87,7 @@ impl Slot {
         }
         let releases = if self.0 & REPEATED == 0 { 1 } else { 1 + (self.0 >> REPEAT_SHIFT) };
         NonZero::new(self.address()).map_or(Content::Hole, |address| Content::Object {
-            object: RawObject::from_address(address),
+            address,
             releases,
             is_lent: is_protected,
         })
@@ -113,9 +108,8 @@ impl Slot {
 
     /// The object, if the slot stands for one release of it.
     #[inline(always)]
-    pub(super) fn single_object(self) -> Option<RawObject> {
-        let address = NonZero::new(self.0 & !PROTECTED).filter(|word| word.get() & FLAGS == 0)?;
-        Some(RawObject::from_address(address))
+    pub(super) fn single_object(self) -> Option<NonZero<usize>> {
+        if self.0 & (BOUNDARY | REPEATED) == 0 { NonZero::new(self.0 & !PROTECTED) } else { None }
     }
 
     /// This object slot with one release fewer. It must stand for at least two.
@@ -129,20 +123,16 @@ impl Slot {
 mod tests {
     use super::*;
 
-    fn entry(address: usize) -> Slot {
-        Slot::object(RawObject::from_address(NonZero::new(address).unwrap()), false)
-    }
-
     fn read(slot: Slot) -> Option<(usize, usize)> {
         match slot.content() {
-            Content::Object { object, releases, .. } => Some((object.address().get(), releases)),
+            Content::Object { address, releases, .. } => Some((address.get(), releases)),
             _ => None,
         }
     }
 
     #[test]
     fn a_slot_holds_65536_releases() {
-        let one = entry(0x7fff_0000_1008);
+        let one = Slot(0x7fff_0000_1008);
         let full = (1..65536).try_fold(one, |slot, _| slot.merged_with(one)).unwrap();
         assert_eq!(read(full), Some((0x7fff_0000_1008, 65536)));
         assert!(full.merged_with(one).is_none());
@@ -150,7 +140,7 @@ mod tests {
 
     #[test]
     fn an_address_with_high_bits_is_kept_whole_and_never_merges() {
-        let (wide, narrow) = (entry(0xb400_7fff_0000_1008), entry(0x7fff_0000_1008));
+        let (wide, narrow) = (Slot(0xb400_7fff_0000_1008), Slot(0x7fff_0000_1008));
         assert_eq!(read(wide), Some((0xb400_7fff_0000_1008, 1)));
         assert!(wide.merged_with(wide).is_none());
         assert!(wide.merged_with(narrow).is_none() && narrow.merged_with(wide).is_none());

@@ -1,12 +1,14 @@
 //! A copy of the thread's pools, for people to read.
 
 use std::fmt;
+use std::ptr::NonNull;
 
 use super::page::Page;
 use super::slot::Content;
-use super::stack;
-use crate::object::raw::RawObject;
+use super::stack::Stack;
+use crate::object::reference::ObjectRef;
 use crate::platform::report;
+use crate::platform::thread::ThreadState;
 
 /// A snapshot of this thread's autorelease pools, from [`debug::pools`](crate::debug::pools).
 /// It holds no object alive. `Display` gives the classic dump.
@@ -49,31 +51,30 @@ pub(crate) struct Pending {
 }
 
 impl Pending {
-    /// # Safety
-    /// The stack owns a reference to the object.
-    unsafe fn new(object: RawObject, releases: usize) -> Self {
-        // SAFETY: that reference keeps it alive (I8).
-        Self { object: object.address().get(), class: unsafe { object.class_name() }, releases }
+    fn new(object: ObjectRef, releases: usize) -> Self {
+        Self { object: object.address(), class: object.class_name(), releases }
     }
 }
 
 impl Pools {
     pub(crate) fn capture() -> Self {
-        let stack = stack::current();
-        let aside = stack.aside.borrow();
-        let outside_pages = aside.values().flatten().copied().chain(stack.parked.get());
+        let stack = Stack::current();
+        let (aside, parked) = (stack.aside.borrow(), stack.parked.take());
+        let outside_pages = aside.values().flatten().chain(&parked);
+        let outside_pages = outside_pages.map(|object| Pending::new(object.borrow(), 1)).collect();
+        stack.parked.set(parked);
         let page = |page: Page| {
             if !page.is_intact(stack.thread()) {
                 report::log(page.describe_corruption());
             }
-            // SAFETY: the slots are used ones, and the stack owns their objects (I8).
-            let slots = page.slots_from(0).filter_map(|slot| unsafe {
-                match slot.read().content() {
-                    Content::Hole => None,
-                    Content::Boundary { .. } => Some((slot.addr(), None)),
-                    Content::Object { object, releases, .. } => {
-                        Some((slot.addr(), Some(Pending::new(object, releases))))
-                    }
+            let slots = page.slots_from(0).filter_map(|place| match place.get().content() {
+                Content::Hole => None,
+                Content::Boundary { .. } => Some((place.address(), None)),
+                Content::Object { address, releases, .. } => {
+                    // SAFETY: the slot owns a reference, and nothing is released meanwhile (I8).
+                    let object =
+                        unsafe { ObjectRef::new(NonNull::with_exposed_provenance(address), None) };
+                    Some((place.address(), Some(Pending::new(object, releases))))
                 }
             });
             PageSnapshot {
@@ -87,8 +88,7 @@ impl Pools {
             thread: stack.thread(),
             has_placeholder: stack.innermost.get().is_placeholder(),
             pages: stack.pages().map(page).collect(),
-            // SAFETY: the stack owns these too (I8).
-            outside_pages: outside_pages.map(|object| unsafe { Pending::new(object, 1) }).collect(),
+            outside_pages,
         }
     }
 

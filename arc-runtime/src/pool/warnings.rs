@@ -2,25 +2,26 @@
 
 use std::backtrace::Backtrace;
 use std::collections::BTreeSet;
+use std::panic::Location;
 use std::sync::{Mutex, PoisonError};
 
-use super::stack::{CallSite, Stack};
-use crate::object::raw::RawObject;
+use super::page::Page;
+use crate::object::reference::ObjectRef;
 use crate::platform::report;
 use crate::platform::switches::{self, Level};
 
-/// # Safety
-/// The object is alive.
+/// Where an autorelease was asked for; `None` for code that is not Rust.
+pub(crate) type CallSite = Option<&'static Location<'static>>;
+
 #[cold]
-pub(super) unsafe fn missing_pool(object: RawObject, site: CallSite) {
+pub(super) fn missing_pool(object: ObjectRef, site: CallSite) {
     // Copies, since the library that holds a site or a name may be unloaded.
     static REPORTED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
     let level = switches::get().missing_pools;
     if level == Level::Off {
         return;
     }
-    // SAFETY: passed on from the caller (I2).
-    let class = unsafe { object.class_name() };
+    let class = object.class_name();
     // Foreign call sites are unknown, so there the class stands in for the site.
     let key = site.map_or_else(|| class.to_owned(), ToString::to_string);
     if !REPORTED.lock().unwrap_or_else(PoisonError::into_inner).insert(key) {
@@ -40,15 +41,17 @@ pub(super) unsafe fn missing_pool(object: RawObject, site: CallSite) {
 
 /// Uses Apple's measure, which takes a page as 512 slots and reports each rise of more than 256.
 #[cold]
-pub(super) fn high_water(stack: &Stack) {
-    let Some(hot) = stack.hot.get().filter(|_| switches::get().print_high_water) else { return };
-    let earlier_pages = stack.page_count.get() - hot.onwards().count();
+pub(super) fn high_water(hot: Page, page_count: usize, thread: usize) {
+    if !switches::get().print_high_water {
+        return;
+    }
+    let earlier_pages = page_count - hot.onwards().count();
     let mark = u32::try_from(earlier_pages * 512 + hot.used()).unwrap_or(u32::MAX);
     if mark > hot.high_water().saturating_add(256) {
         hot.backwards().for_each(|page| page.set_high_water(mark));
         report::log(format_args!(
             "POOL HIGHWATER: new high-water mark of {mark} pending releases for thread {:#x}\n{}",
-            stack.thread(),
+            thread,
             Backtrace::force_capture(),
         ));
     }

@@ -30,11 +30,14 @@ pub use warnings::*;
 pub use crate::__submit_body as submit;
 pub use crate::class::field::Field;
 pub use crate::class::qualifier::{AutoreleasingRef, CopiedRef, StrongRef, UnretainedRef, WeakRef};
-pub use crate::class::threading::{Atomic, Confined, Threading};
-pub use crate::class::{Ancestor, HookPermit, Inherited, Root, Seed};
+pub use crate::class::threading::{Atomic, Confined, Stamp, Threading};
+pub use crate::class::{Ancestor, HookPermit, Inherited, Root};
 pub use crate::handles::storable::{AdoptedBy, as_any_object};
-pub use crate::object::count::access::Counting;
+pub use crate::object::descriptor::Member;
+pub use crate::object::header::Counting;
+pub use crate::object::teardown::link::{EndingOf, NotALink};
 pub use crate::pool::guard::Pool;
 pub use crate::pool::handoff::bodies::{AnnotatedBody, Registration};
 #[cfg(any(windows, target_vendor = "apple"))]
 pub use crate::pool::handoff::loading::atexit;
+pub use crate::watch::Watcher;

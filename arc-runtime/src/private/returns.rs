@@ -3,12 +3,11 @@
 use std::marker::PhantomData;
 use std::panic::Location;
 
-use super::diagnostics;
-use crate::handles::object::{Object, raw};
+use crate::handles::object::{Object, untyped};
 use crate::handles::strong::Strong;
-use crate::object::events::{self, Event};
+use crate::object::events::{self, Kind};
+use crate::pool::current;
 use crate::pool::handoff::call_sites;
-use crate::pool::stack;
 
 type Site = &'static Location<'static>;
 
@@ -81,13 +80,12 @@ impl<R: Returned> Convention<R> {
     /// pool.
     #[inline(always)]
     pub fn autorelease_return_value(self, value: R, site: Site) -> R {
-        if (stack::has_pool() || diagnostics::IS_ENABLED)
+        if (current::has_pool() || events::ARE_WATCHED)
             && let Some(object) = value.returned_object()
         {
             if call_sites::claims(site) {
-                // SAFETY: the value holds the object (I2).
-                unsafe { events::object(Event::Handoff, raw(object)) }
-            } else if stack::has_pool() {
+                untyped(object).report(Kind::Handoff);
+            } else if current::has_pool() {
                 share_with_pool(object, site);
             }
         }
@@ -98,7 +96,7 @@ impl<R: Returned> Convention<R> {
 /// Out of line, to keep small every +0 function.
 #[inline(never)]
 fn share_with_pool<T: ?Sized + Object>(object: &T, site: Site) {
-    Strong::autorelease_at(Strong::from_ref(object), Some(site));
+    current::autorelease(untyped(object).retain(), Some(site));
 }
 
 /// The return of a type that is only spelled like a handle, such as the user's own `Id`.
@@ -135,7 +133,7 @@ impl<T: ?Sized + Object> Drop for OutParameter<'_, T> {
     #[inline]
     fn drop(&mut self) {
         if let Some(stored) = self.slot.as_ref()
-            && stack::has_pool()
+            && current::has_pool()
             && !self.original.as_ref().is_some_and(|original| Strong::ptr_eq(original, stored))
         {
             share_with_pool::<T>(stored, self.site);

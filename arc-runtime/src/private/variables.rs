@@ -6,11 +6,12 @@ use std::panic::Location;
 use crate::class::field::Field;
 use crate::class::qualifier::Qualifier;
 use crate::class::threading::Threading;
-use crate::handles::object::Object;
+use crate::handles::object::{Object, untyped};
 use crate::handles::storable::{Exact, OwningHandle, Storable};
 use crate::handles::strong::Strong;
 use crate::handles::unretained::Unretained;
 use crate::handles::weak::Weak;
+use crate::pool::current;
 use crate::pool::guard::Pool;
 
 /// The right-hand side of a qualified `let` or a capture: whatever is [`Storable`], with no upcast,
@@ -136,12 +137,10 @@ impl<T: ?Sized + Object> Lendable for Strong<T> {
     #[inline(always)]
     fn lend_from(self, pool: &Pool) -> &T {
         let object = Self::as_ptr(&self);
-        // SAFETY: the pool takes the handle's reference, and keeps it while the guard is borrowed
+        pool.lend(Self::into_untyped(self));
+        // SAFETY: the pool has the handle's reference, and keeps it while the guard is borrowed
         // (I8).
-        unsafe {
-            pool.lend(Self::into_raw(self));
-            &*object
-        }
+        unsafe { &*object }
     }
 }
 
@@ -174,7 +173,7 @@ pub fn autorelease<S: Initialiser<M, Value: Lendable>, M>(
 #[track_caller]
 pub fn retain_autorelease<V: Lendable>(owner: &V) -> V::Lent<'_> {
     if let Some(object) = owner.object() {
-        Strong::autorelease_at(Strong::from_ref(object), Some(Location::caller()));
+        current::autorelease(untyped(object).retain(), Some(Location::caller()));
     }
     owner.lend()
 }

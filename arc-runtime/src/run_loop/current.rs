@@ -2,20 +2,28 @@
 
 use std::cell::RefCell;
 use std::io;
-use std::mem::ManuallyDrop;
 use std::rc::Rc;
 
 use super::state::State;
-use crate::platform::late_exit::at_thread_exit_again;
+use crate::platform::thread::{Finish, Layer, ThreadState, cached};
+use crate::platform::thread_locals::with_thread_locals;
 
-thread_local! {
-    /// It has no destructor, so that it stays usable while the thread exits. `end` empties it.
-    static CURRENT: ManuallyDrop<RefCell<Option<Rc<State>>>> =
-        const { ManuallyDrop::new(RefCell::new(None)) };
+#[derive(Default)]
+struct Current(RefCell<Option<Rc<State>>>);
+
+cached!(Current);
+
+impl ThreadState for Current {
+    const LAYER: Layer = Layer::RunLoop;
+
+    fn finish(&self, _round: u8) -> Finish {
+        end();
+        Finish::Done
+    }
 }
 
 fn existing() -> Option<Rc<State>> {
-    CURRENT.with(|current| current.borrow().clone())
+    Current::current().0.borrow().clone()
 }
 
 pub(super) fn get() -> io::Result<Rc<State>> {
@@ -25,20 +33,21 @@ pub(super) fn get() -> io::Result<Rc<State>> {
 #[cold]
 fn make() -> io::Result<Rc<State>> {
     let state = Rc::new(State::new()?);
-    // A hook fires once, and a later thread-local destructor may ask for a loop again. When the
-    // hooks have run out, the loop is the caller's alone and ends with its last `RunLoop`.
-    if at_thread_exit_again!(end) {
-        CURRENT.with(|current| current.replace(Some(Rc::clone(&state))));
-    }
+    Current::current().0.replace(Some(Rc::clone(&state)));
+    // So that the closures' destructors can still use thread-locals.
+    with_thread_locals!(end);
     Ok(state)
 }
 
 fn end() {
-    // A forked child leaves a loop that it never used alone: the closures are the parent's to drop,
-    // and a thread that the child lacks may hold the mailbox's lock.
-    if let Some(state) = existing().filter(|state| !state.sources.is_inherited()) {
+    let Some(state) = existing() else { return };
+    if state.sources.is_inherited() {
+        // A forked child leaves a loop that it never used alone: the closures are the parent's to
+        // drop, and a thread that the child lacks may hold the mailbox's lock.
+        std::mem::forget(state);
+    } else {
         // It stays current meanwhile, so what a destructor adds to it is dropped too.
         state.close();
-        CURRENT.with(|current| current.take());
     }
+    Current::current().0.take();
 }

@@ -9,10 +9,10 @@ use std::ptr::NonNull;
 use super::copying::Copying;
 use crate::handles::object::{Object, describe};
 use crate::handles::strong::Strong;
-use crate::object::count::access::Counting;
-use crate::object::descriptor::Instance;
-use crate::object::header::Header;
-use crate::object::raw::RawObject;
+use crate::object::birth::{self, Described};
+use crate::object::header::{Counting, Header};
+use crate::object::instance::Instance;
+use crate::watch::{Captures, Watcher};
 
 /// A closure as an object, for fields, associations and weak references. It derefs to the closure,
 /// so a handle is called like one. With `+ Send + Sync` in `F` it is thread-safe.
@@ -51,8 +51,8 @@ unsafe impl<F: ?Sized + 'static> Object for Block<F> {}
 struct BlockOf<F: ?Sized, C, M> {
     block: Block<F>,
     closure: C,
-    #[cfg(feature = "diagnostics")]
-    captures: super::captures::Captures,
+    #[allow(dead_code, reason = "the feature `diagnostics` reads it")]
+    captures: Captures,
     how: PhantomData<fn(M)>,
 }
 
@@ -61,16 +61,11 @@ struct BlockOf<F: ?Sized, C, M> {
 unsafe impl<F: ?Sized + 'static, C: IntoBlock<F, M>, M: 'static> Instance for BlockOf<F, C, M> {
     type Public = Block<F>;
     const NAME: &'static str = "Block";
-    #[cfg(feature = "diagnostics")]
-    const TRACE: crate::object::events::Trace = crate::__trace_as!("class::Block");
+    const WATCHER: Watcher =
+        crate::__watcher!(Self, ["class::Block"], |this, to| this.captures.inspect(to));
     const IS_OWN_COPY: bool = true;
     const COUNTING: Counting = C::COUNTING;
     const IS_THREAD_SAFE: bool = C::IS_THREAD_SAFE;
-
-    #[cfg(feature = "diagnostics")]
-    fn inspect(&self, inspector: &mut crate::object::inspector::Inspector) {
-        self.captures.inspect(inspector);
-    }
 }
 
 impl<F: ?Sized + 'static> Block<F> {
@@ -78,18 +73,17 @@ impl<F: ?Sized + 'static> Block<F> {
     /// of which any are `&` references; for another signature, use [`Block::boxed`].
     #[inline]
     #[must_use]
-    #[cfg_attr(feature = "diagnostics", track_caller)]
+    #[track_caller]
     pub fn new<C: IntoBlock<F, M>, M: 'static>(closure: C) -> Strong<Self> {
         let block = Self {
-            header: BlockOf::<F, C, M>::new_header(),
+            header: birth::new_header(BlockOf::<F, C, M>::DESCRIPTOR, C::COUNTING).0,
             closure: MaybeUninit::uninit(),
             owns: PhantomData,
         };
-        let object = RawObject::allocate(BlockOf {
+        let object = birth::allocate(BlockOf {
             block,
             closure,
-            #[cfg(feature = "diagnostics")]
-            captures: super::captures::Captures::claim::<C>(),
+            captures: Captures::claim::<C>(),
             how: PhantomData::<fn(M)>,
         });
         // SAFETY: nothing else has the new object yet. It starts with its `Block` (I1), and the
@@ -107,7 +101,7 @@ impl<F: ?Sized + 'static> Block<F> {
     /// block as an association, and the block refuses a confined one. Fields have no such limit.
     #[inline]
     #[must_use]
-    #[cfg_attr(feature = "diagnostics", track_caller)]
+    #[track_caller]
     pub fn boxed(closure: Box<F>) -> Strong<Self> {
         Self::new(Boxed(closure))
     }

@@ -6,13 +6,14 @@ use std::hash::{Hash, Hasher};
 use std::ptr::NonNull;
 
 use super::copying::Copying;
-use crate::handles::object::{Object, Opaque, raw};
+use crate::handles::object::{Object, Opaque, untyped};
 use crate::handles::strong::Strong;
-use crate::object::count::access::Counting;
-use crate::object::descriptor::Instance;
-use crate::object::header::Header;
-use crate::object::raw::RawObject;
-use crate::object::tagged::Tag;
+use crate::object::birth::{self, Described};
+use crate::object::descriptor::Descriptor;
+use crate::object::header::{Counting, Header};
+use crate::object::instance::Instance;
+use crate::object::tagged::{self, Tag};
+use crate::watch::Watcher;
 
 /// The bits of an `i64` that a tagged number does without.
 const DROPPED_BITS: u32 = 8;
@@ -41,12 +42,14 @@ struct HeapNumber {
     value: i64,
 }
 
+/// A static, so that an object that a plugin made does not point into the plugin.
+static CLASS: &Descriptor = HeapNumber::DESCRIPTOR;
+
 // SAFETY: it starts with its header, and `Number` is valid at any address (I1).
 unsafe impl Instance for HeapNumber {
     type Public = Number;
     const NAME: &'static str = "Number";
-    #[cfg(feature = "diagnostics")]
-    const TRACE: crate::object::events::Trace = crate::__trace_as!("class::Number");
+    const WATCHER: Watcher = crate::__watcher!(Self, ["class::Number"]);
     const IS_OWN_COPY: bool = true;
     const COUNTING: Counting = Counting::Atomic;
 }
@@ -55,13 +58,17 @@ impl Number {
     /// Makes a number, at +1.
     #[inline]
     #[must_use]
-    #[cfg_attr(feature = "diagnostics", track_caller)]
+    #[track_caller]
     pub fn new(value: i64) -> Strong<Self> {
         let pointer = if value << DROPPED_BITS >> DROPPED_BITS == value {
             #[expect(clippy::cast_possible_truncation, reason = "a word is 64 bits")]
             NonNull::without_provenance(Tag::Number.pack(value.cast_unsigned() as usize))
         } else {
-            RawObject::allocate(HeapNumber { header: HeapNumber::new_header(), value }).cast()
+            birth::allocate(HeapNumber {
+                header: birth::new_header(CLASS, Counting::Atomic).0,
+                value,
+            })
+            .cast()
         };
         // SAFETY: it is a tagged word (I11), or a new object whose count the handle takes (I2).
         unsafe { Strong::from_non_null(pointer) }
@@ -71,10 +78,10 @@ impl Number {
     #[inline]
     #[must_use]
     pub fn as_i64(&self) -> i64 {
-        match Tag::unpack(raw(self).address().get()) {
-            Some((_, payload)) => (payload as u64).cast_signed() << DROPPED_BITS >> DROPPED_BITS,
+        match tagged::payload(untyped(self).address()) {
+            Some(payload) => (payload as u64).cast_signed() << DROPPED_BITS >> DROPPED_BITS,
             // SAFETY: a number that is not tagged is a `HeapNumber` (I11).
-            None => unsafe { raw(self).cast::<HeapNumber>().as_ref() }.value,
+            None => unsafe { untyped(self).cast::<HeapNumber>().as_ref() }.value,
         }
     }
 }

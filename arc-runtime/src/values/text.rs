@@ -7,13 +7,15 @@ use std::hash::{Hash, Hasher};
 use std::ptr::NonNull;
 
 use super::copying::Copying;
-use crate::handles::object::{Object, Opaque, raw};
+use crate::handles::object::{Object, Opaque, untyped};
 use crate::handles::strong::Strong;
-use crate::object::count::access::Counting;
-use crate::object::descriptor::Instance;
-use crate::object::header::Header;
-use crate::object::raw::RawObject;
-use crate::object::tagged::Tag;
+use crate::object::birth::{self, Described};
+use crate::object::descriptor::Descriptor;
+use crate::object::header::{Counting, Header};
+use crate::object::instance::Instance;
+use crate::object::tagged::{self, Tag};
+use crate::platform::slabs::Shape;
+use crate::watch::Watcher;
 
 // A tagged payload is its symbols, first one highest and padded with zeroes, then its length. The
 // symbols are bytes, or indexes in the sorted `ALPHABET`, so payloads of one kind sort as text
@@ -60,20 +62,21 @@ struct HeapText {
     length: usize,
 }
 
+/// A static, so that an object that a plugin made does not point into the plugin.
+static CLASS: &Descriptor = HeapText::DESCRIPTOR;
+
 // SAFETY: it starts with its header, and `Text` is valid at any address (I1).
 unsafe impl Instance for HeapText {
     type Public = Text;
     const NAME: &'static str = "Text";
-    #[cfg(feature = "diagnostics")]
-    const TRACE: crate::object::events::Trace = crate::__trace_as!("class::Text");
+    const WATCHER: Watcher = crate::__watcher!(Self, ["class::Text"]);
     const IS_OWN_COPY: bool = true;
     const COUNTING: Counting = Counting::Atomic;
 
     #[inline]
-    fn layout(&self) -> Layout {
-        Layout::from_size_align(size_of::<Self>() + self.length, align_of::<Self>())
-            .expect("the text is too long for an object")
-            .pad_to_align()
+    fn shape(&self) -> Shape {
+        let layout = Layout::from_size_align(size_of::<Self>() + self.length, align_of::<Self>());
+        Shape::new(layout.expect("the text is too long for an object").pad_to_align())
     }
 }
 
@@ -119,18 +122,21 @@ impl Text {
     /// Makes a text, at +1.
     #[inline]
     #[must_use]
-    #[cfg_attr(feature = "diagnostics", track_caller)]
+    #[track_caller]
     pub fn new(text: &str) -> Strong<Self> {
         // SAFETY: it is a tagged word (I11), or a new object whose count the handle takes (I2) and
-        // whose layout has room for the bytes.
+        // whose shape has room for the bytes.
         unsafe {
             if let Some(payload) = pack(text.as_bytes()) {
                 return Strong::from_non_null(NonNull::without_provenance(Tag::Text.pack(payload)));
             }
-            let object = HeapText { header: HeapText::new_header(), length: text.len() };
-            let memory = RawObject::reserve::<HeapText>(object.layout());
+            let object = HeapText {
+                header: birth::new_header(CLASS, Counting::Atomic).0,
+                length: text.len(),
+            };
+            let memory = birth::allocate(object);
             memory.add(1).cast::<u8>().as_ptr().copy_from_nonoverlapping(text.as_ptr(), text.len());
-            Strong::from_non_null(RawObject::initialise(memory, object).cast())
+            Strong::from_non_null(memory.cast())
         }
     }
 
@@ -145,7 +151,7 @@ impl Text {
                 unpacked = unpack(payload).to_be_bytes();
                 &unpacked[..length_of(payload)]
             } else {
-                let object = raw(self).cast::<HeapText>();
+                let object = untyped(self).cast::<HeapText>();
                 std::slice::from_raw_parts(object.add(1).cast().as_ptr(), object.as_ref().length)
             })
         })
@@ -153,7 +159,7 @@ impl Text {
 
     #[inline]
     fn payload(&self) -> Option<usize> {
-        Tag::unpack(raw(self).address().get()).map(|(_, payload)| payload)
+        tagged::payload(untyped(self).address())
     }
 
     /// The length in bytes.
@@ -188,8 +194,8 @@ impl PartialEq for Text {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
         // Text that can be tagged always is, and in one way.
-        if raw(self).is_tagged() || raw(other).is_tagged() {
-            return raw(self) == raw(other);
+        if untyped(self).is_tagged() || untyped(other).is_tagged() {
+            return untyped(self) == untyped(other);
         }
         other.with_str(|other| self == other)
     }

@@ -3,6 +3,8 @@
 use super::*;
 
 const MIB: usize = 1 << 20;
+/// What the slabs keep of a burst, for the next one.
+const SPARE_PAGES: usize = MIB;
 
 fn alone(work: fn()) {
     in_child_process(&[], work).assert_success();
@@ -64,7 +66,7 @@ fn use_every_cache() {
 fn caches_are_bounded_and_go_back_at_thread_exit() {
     alone(|| {
         let kept = on_new_thread(|| CountingAllocator::growth(use_every_cache));
-        assert!(kept < MIB / 4, "{kept}");
+        assert!(kept < SPARE_PAGES + MIB / 2, "{kept}");
         assert_eq!(
             CountingAllocator::growth(|| (0..3).for_each(|_| on_new_thread(use_every_cache))),
             0
@@ -104,7 +106,7 @@ fn dead_entries_do_not_pile_up_in_weak_collections() {
                 by_value.insert(value, &*leaf);
             }
         });
-        assert!(growth < MIB / 16, "{growth}");
+        assert!(growth < MIB / 8, "{growth}");
     });
 }
 

@@ -46,7 +46,8 @@ fn spills_and_refills_race() {
     with_fresh_domains(4, |journal| {
         let node = new_node(journal);
         let swing = |()| {
-            let handles = vec![node.clone(); INLINE_MAX + 1];
+            // Twice over, since each thread may also hold a share of a hot count.
+            let handles = vec![node.clone(); 2 * INLINE_MAX];
             assert!(debug::side_table_count(&handles[0]) > 0);
         };
         race([()], swing, || swing(()));

@@ -19,6 +19,9 @@ use racing::{race, race_repeatedly, with_fresh_domains};
 #[global_allocator]
 static ALLOCATOR: CountingAllocator = CountingAllocator;
 
+/// More atomic retains than a thread makes before it counts an object by itself.
+const USES_TO_BE_HOT: usize = 3000;
+
 /// Runs in a process of its own, where the statistics are this test's. Shows what it reported.
 fn alone(work: impl FnOnce() + Send + 'static) {
     eprint!("{}", in_child_process(&[], work).assert_success());

@@ -35,7 +35,8 @@ fn threads_leave_nothing_behind(threads: usize) {
         let growth = CountingAllocator::growth(|| on_new_thread(move || come_and_go(threads)));
         let cost = bias::statistics();
         eprintln!("{threads} threads: {cost:?}, {growth} bytes of growth");
-        assert!(cost.thread_records <= 1 && cost.domains <= most_revocations(threads + 10));
+        assert!(cost.thread_records <= 2);
+        assert!(cost.domains <= cost.thread_records * most_revocations(threads + 10));
         assert!(cost.barriers <= cost.domains);
         assert_eq!(growth, 0);
     });

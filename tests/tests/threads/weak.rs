@@ -1,8 +1,5 @@
 use super::*;
 
-/// More than a thread makes before it marks an entry as popular.
-const LOADS_TO_BE_POPULAR: usize = 8200;
-
 fn load_until_nil(load: impl Fn() -> Option<Strong<Node>>) {
     while let Some(node) = load() {
         assert_alive(&node);
@@ -50,15 +47,15 @@ fn threads_that_race_to_make_the_first_weak_reference_share_one_entry() {
 }
 
 #[test]
-fn a_popular_entry_is_read_while_its_object_dies() {
+fn a_hot_object_is_loaded_while_it_dies() {
     alone(|| {
         let (journal, rounds) = (Journal::new(), scaled(60).max(8));
         for _ in 0..rounds {
-            // Its maker has gone, so revoking needs no barrier and only popularity causes one.
+            // Its maker has gone, so revoking needs no barrier and only cooling causes one.
             let shared = journal.clone();
             let node = on_new_thread(move || new_node(&shared));
             let weak = node.to_weak();
-            (0..LOADS_TO_BE_POPULAR).for_each(|_| assert_alive(&weak.load().unwrap()));
+            (0..USES_TO_BE_HOT).for_each(|_| assert_alive(&weak.load().unwrap()));
             let ready = std::sync::Barrier::new(2);
             let work = |last: Option<Strong<Node>>| {
                 assert_alive(&weak.load().unwrap());
@@ -69,8 +66,7 @@ fn a_popular_entry_is_read_while_its_object_dies() {
             };
             race([Some(node)], work, || work(None));
         }
-        let barriers = bias::statistics().barriers;
         assert_eq!(journal.count(), rounds);
-        assert!(barriers >= rounds || !bias::is_enabled(), "{barriers}");
+        assert_eq!(bias::statistics().promotions > 0, bias::is_enabled());
     });
 }

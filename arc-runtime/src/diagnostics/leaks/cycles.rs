@@ -12,7 +12,7 @@ use petgraph::visit::EdgeRef;
 use rustc_hash::FxHashMap;
 
 use super::graph::{Edge, Graph, Reason, Site, Step, strong_edges};
-use crate::object::inspector::Place;
+use crate::diagnostics::inspector::Place;
 
 /// A longer cycle is known by this many steps, half from each end, so each takes constant time.
 const MAX_STEPS: usize = 12;

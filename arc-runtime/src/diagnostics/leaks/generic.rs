@@ -9,8 +9,8 @@ use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedL
 use std::sync::{Mutex, OnceLock, RwLock};
 
 use super::inspect::unless_held;
-use crate::handles::object::Id;
-use crate::object::inspector::{Inspector, Target};
+use crate::diagnostics::inspector::{Inspector, Target};
+use crate::handles::id::Id;
 
 /// A container whose items can be listed, whatever their type.
 pub trait Container {

@@ -9,7 +9,7 @@ use petgraph::Direction::{self, Incoming, Outgoing};
 use petgraph::graph::{DiGraph, EdgeReference, NodeIndex};
 use petgraph::visit::{EdgeFiltered, EdgeRef};
 
-use crate::object::inspector::Place;
+use crate::diagnostics::inspector::Place;
 
 pub(super) type Graph = DiGraph<Node, Edge>;
 

@@ -18,11 +18,11 @@ use crate::collections::table::Table;
 use crate::collections::weak_key_map::WeakKeyMap;
 use crate::collections::weak_set::WeakSet;
 use crate::collections::weak_value_map::WeakValueMap;
+use crate::diagnostics::inspector::Inspector;
 use crate::handles::object::Object;
 use crate::handles::storable::OwningHandle;
 use crate::handles::strong::Strong;
 use crate::handles::weak::Weak;
-use crate::object::inspector::Inspector;
 
 /// A type whose handles a leak report can see. Derive it with [`Inspect`](macro@crate::Inspect). A
 /// field whose type lacks it is opaque, as is a container with any part that lacks it.
@@ -55,8 +55,7 @@ pub trait Inspect {
 
 fn add<T: ?Sized + Object>(object: Option<Strong<T>>, is_strong: bool, inspector: &mut Inspector) {
     if let Some(object) = object {
-        // SAFETY: the reference is the handle's (I2), on a thread that may count it (I3).
-        unsafe { inspector.add_object(Strong::into_raw(object), is_strong) }
+        inspector.add_object(Strong::into_untyped(object), is_strong);
     }
 }
 

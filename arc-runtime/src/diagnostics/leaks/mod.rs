@@ -54,8 +54,9 @@ pub use self::inspect::Inspect;
 pub use self::owners::Owners;
 use self::registry::Scope;
 pub use self::report::Report;
-use crate::handles::object::{AsObject, ObjectExt, raw};
-pub use crate::object::inspector::Inspector;
+pub use crate::diagnostics::inspector::Inspector;
+use crate::handles::id::AsObject;
+use crate::handles::object::untyped;
 
 /// Runs `work`, and fails if any object that it made on this thread is still alive afterwards.
 ///
@@ -135,10 +136,10 @@ pub fn inherit<T>(work: impl FnOnce() -> T) -> impl FnOnce() -> T {
 #[must_use]
 pub fn why_alive<T: ?Sized + AsObject>(object: &T) -> Owners {
     let (object, scopes) = (object.as_object(), registry::current_and_enclosing());
-    let graph = if raw(object).is_tagged() {
+    let graph = if untyped(object).is_tagged() {
         graph::Graph::new()
     } else {
-        survey::of(&scopes, Some(raw(object)))
+        survey::of(&scopes, Some(untyped(object)))
     };
-    Owners::new(graph, object.class_name(), !scopes.is_empty())
+    Owners::new(graph, untyped(object).class_name(), !scopes.is_empty())
 }

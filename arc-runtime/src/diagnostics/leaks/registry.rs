@@ -4,7 +4,6 @@
 
 use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
-use std::num::NonZero;
 use std::panic::Location;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -14,11 +13,10 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::graph::Origin;
 use super::sighting::Sighting;
-use crate::handles::object::{Object, raw};
-use crate::object::count::access::Counting;
-use crate::object::inspector::Pinned;
-use crate::object::raw::RawObject;
-use crate::object::weak::word::RawWeak;
+use crate::handles::object::{Object, untyped};
+use crate::object::header::Counting;
+use crate::object::reference::{ObjectRef, OwnedObject};
+use crate::object::weak::word::OwnedWeak;
 
 /// Lists and tables this small are not worth shrinking.
 const SMALL: usize = 1024;
@@ -32,7 +30,7 @@ struct Record {
     /// No check made it. It is here only so that a capture of it can be followed.
     is_older: bool,
     /// For an atomically counted object, which another thread may free at any time.
-    weak: Option<RawWeak>,
+    weak: Option<OwnedWeak>,
     /// The one thread that may look at it, unless it is thread-safe.
     home: Option<usize>,
     /// What that thread saw, for the others.
@@ -71,12 +69,8 @@ fn lock() -> MutexGuard<'static, Registry> {
     REGISTRY.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl Drop for Record {
-    fn drop(&mut self) {
-        // SAFETY: the reference is ours (I6), and any thread may give up an atomic one (I3).
-        unsafe { RawWeak::destroy(self.weak) }
-    }
-}
+// SAFETY: its weak reference is to an atomic object, which any thread may count (I3).
+unsafe impl Send for Record {}
 
 impl ScopeData {
     fn sweep(&mut self, records: &FxHashMap<usize, Record>) {
@@ -150,57 +144,45 @@ pub(super) fn current_and_enclosing() -> Vec<ScopeId> {
 
 /// Lets the running check follow a closure's capture, which it knows only by its address.
 pub(crate) fn note_captured(object: &(impl ?Sized + Object)) {
-    if !raw(object).is_tagged() {
-        // SAFETY: it is borrowed, so alive (I2) and on its thread (I3).
-        unsafe { add(raw(object), None) }
-    }
+    add(untyped(object), None);
 }
 
 /// `site` is where the object has just been made, or `None` for an older one.
-///
-/// # Safety
-/// It is a live heap object that may be counted on this thread.
-pub(in crate::diagnostics) unsafe fn add(
-    object: RawObject,
-    site: Option<&'static Location<'static>>,
-) {
-    let Some(scope) = CURRENT.get() else { return };
+pub(in crate::diagnostics) fn add(object: ObjectRef, site: Option<&'static Location<'static>>) {
+    let Some((scope, counted)) = CURRENT.get().zip(object.counted()) else { return };
     let is_older = site.is_none();
     let origin = Origin { site: site.unwrap_or(Location::caller()), serial: next_number() };
-    // SAFETY: the caller holds the object (I2) on its thread (I3).
-    let record = unsafe {
-        let is_atomic = matches!(object.counted(None), Some((_, Counting::Atomic)));
-        Record {
-            class: object.class_name(),
-            origin,
-            is_older,
-            weak: is_atomic.then(|| RawWeak::new(object, None)).flatten(),
-            home: (!object.is_thread_safe()).then(|| THREAD.with(|thread| *thread)),
-            note: None,
-        }
+    let weak = (counted.counting() == Counting::Atomic).then(|| OwnedWeak::new(object));
+    let record = Record {
+        class: object.class_name(),
+        origin,
+        is_older,
+        weak,
+        home: (!object.is_thread_safe()).then(|| THREAD.with(|thread| *thread)),
+        note: None,
     };
     let Registry { records, scopes } = &mut *lock();
     let Some(data) = scopes.get_mut(&scope) else { return };
-    if is_older && records.contains_key(&object.address().get()) {
+    if is_older && records.contains_key(&object.address()) {
         return;
     }
     data.sweep_if_mostly_dead(records);
-    data.made.insert((record.home, origin.serial, object.address().get()));
-    records.insert(object.address().get(), record);
+    data.made.insert((record.home, origin.serial, object.address()));
+    records.insert(object.address(), record);
 }
 
-pub(in crate::diagnostics) fn remove(object: RawObject) {
+pub(in crate::diagnostics) fn remove(address: usize) {
     if OPEN_SCOPES.load(Relaxed) != 0 {
         let records = &mut lock().records;
-        records.remove(&object.address().get());
+        records.remove(&address);
         if records.capacity() > SMALL.max(8 * records.len()) {
             records.shrink_to(2 * records.len());
         }
     }
 }
 
-pub(in crate::diagnostics) fn holds_weak_reference(object: RawObject) -> bool {
-    lock().records.get(&object.address().get()).is_some_and(|record| record.weak.is_some())
+pub(in crate::diagnostics) fn holds_weak_reference(address: usize) -> bool {
+    lock().records.get(&address).is_some_and(|record| record.weak.is_some())
 }
 
 /// A tracked object, as this thread can have it.
@@ -213,7 +195,7 @@ pub(super) struct Member {
 }
 
 pub(super) enum Access {
-    Retained(Pinned),
+    Retained(OwnedObject),
     /// It is confined to another thread, which left this.
     Noted(Sighting),
     /// It is confined to another thread, or its teardown has begun.
@@ -263,17 +245,14 @@ impl Record {
         if self.home.is_some() && !is_own {
             return Some(Access::Noted(self.note.as_deref()?.clone()));
         }
-        // SAFETY: the record holds its weak reference (I6). A confined object of this thread is
-        // allocated while it has a record, and alive unless it is dying (I2, I3).
-        unsafe {
-            if self.weak.is_some() {
-                return Some(Access::Retained(Pinned::adopt(RawWeak::load(self.weak)?)));
-            }
-            let object = RawObject::from_address(NonZero::new(address)?);
-            object.header().filter(|header| !header.is_dying())?;
-            object.retain(None);
-            Some(Access::Retained(Pinned::adopt(object)))
+        if let Some(weak) = &self.weak {
+            return weak.borrow().load().map(Access::Retained);
         }
+        // SAFETY: it is a confined object of this thread, and is allocated while it has a record.
+        // One that is dying is only asked whether it is (I2, I3).
+        let object =
+            unsafe { ObjectRef::from_ptr(std::ptr::with_exposed_provenance_mut(address)) }?;
+        (!object.counted()?.get().is_dying()).then(|| Access::Retained(object.retain()))
     }
 }
 

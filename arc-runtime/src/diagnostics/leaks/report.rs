@@ -10,7 +10,7 @@ use super::cycles::{self, Cycle};
 use super::graph::{Graph, Node, Reason, Step, strong_edges};
 use super::picture;
 use super::tally::tally;
-use crate::object::inspector::Place;
+use crate::diagnostics::inspector::Place;
 
 /// The most lines that one list of a report shows.
 pub(super) const MAX_LINES: usize = 20;

@@ -1,7 +1,7 @@
 //! What was seen of one object. It holds no reference, so any thread may keep it.
 
 use super::graph::Edge;
-use crate::object::inspector::Place;
+use crate::diagnostics::inspector::Place;
 
 #[derive(Clone, Default)]
 pub(super) struct Sighting {

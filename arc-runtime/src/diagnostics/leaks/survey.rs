@@ -10,19 +10,20 @@ use rustc_hash::FxHashMap;
 use super::graph::{self, Edge, Graph, Node, Origin};
 use super::registry::{self, Access, Member, ScopeId};
 use super::sighting::{Link, Sighting};
+use crate::diagnostics::inspector::{Inspector, Place, Target};
 use crate::diagnostics::muting::muted;
-use crate::object::inspector::{Inspector, Pinned, Place, Target};
-use crate::object::raw::{Kind, RawObject};
-use crate::object::side_table::associations;
-use crate::object::weak::word::RawWeak;
+use crate::object::reference::{ObjectRef, OwnedObject};
+use crate::object::side_table::associations::{self, Hold};
+use crate::object::weak::word::WeakWord;
 use crate::pool::snapshot::Pools;
+use crate::watch;
 
 struct Entry {
     address: usize,
     class: &'static str,
     origin: Option<Origin>,
     /// Keeps the object alive, with exactly one count, until the survey ends.
-    pin: Option<Pinned>,
+    pin: Option<OwnedObject>,
     sighting: Sighting,
 }
 
@@ -33,16 +34,10 @@ struct Survey {
 
 /// The objects of interest and their owners: the subject, or if there is none, all that the checks
 /// made. A subject is the first node.
-pub(super) fn of(scopes: &[ScopeId], subject: Option<RawObject>) -> Graph {
+pub(super) fn of(scopes: &[ScopeId], subject: Option<ObjectRef>) -> Graph {
     muted(|| {
         let mut survey = Survey::new(registry::members(scopes, false));
-        let subject = subject.map(|subject| {
-            // SAFETY: the caller borrows the subject (I2, I3).
-            survey.meet(unsafe {
-                subject.retain(None);
-                Pinned::adopt(subject)
-            })
-        });
+        let subject = subject.map(|subject| survey.meet(subject.retain()));
         let tracked = survey.entries.iter().take_while(|entry| entry.origin.is_some()).count();
         survey.inspect_all();
         let seeds = subject.map_or(0..tracked, |subject| subject..subject + 1);
@@ -101,12 +96,9 @@ impl Survey {
     }
 
     /// The position of a retained object, which joins the survey if it is new to it.
-    fn meet(&mut self, pin: Pinned) -> usize {
-        let object = pin.object();
-        let address = object.address().get();
+    fn meet(&mut self, pin: OwnedObject) -> usize {
+        let (address, class) = (pin.borrow().address(), pin.borrow().class_name());
         *self.positions.entry(Link::Address(address)).or_insert_with(|| {
-            // SAFETY: it is pinned (I2).
-            let class = unsafe { object.class_name() };
             self.entries.push(Entry {
                 address,
                 class,
@@ -122,9 +114,10 @@ impl Survey {
         let mut inspector = Inspector::new();
         // The list grows as objects that no check made are met.
         let mut position = 0;
-        while let Some(entry) = self.entries.get(position) {
-            if let Some(object) = entry.pin.as_ref().map(Pinned::object) {
-                self.entries[position].sighting = self.inspect(object, &mut inspector);
+        while let Some(entry) = self.entries.get_mut(position) {
+            if let Some(pin) = entry.pin.take() {
+                self.entries[position].sighting = self.inspect(pin.borrow(), &mut inspector);
+                self.entries[position].pin = Some(pin);
             }
             position += 1;
         }
@@ -135,20 +128,13 @@ impl Survey {
         }
     }
 
-    fn inspect(&mut self, object: RawObject, inspector: &mut Inspector) -> Sighting {
-        // SAFETY: the object is pinned (I2) on a thread that may reach it (I3), and the function is
-        // its own class's (I7).
-        let (count, weak_word) = unsafe {
-            let seen =
-                (object.retain_count() - 1, RawWeak::existing(object).map(|weak| weak.0.get()));
-            if let Kind::Heap(class) = object.kind() {
-                (class.inspect)(object, inspector);
-            }
-            for (value, is_strong) in associations::all(object) {
-                inspector.at(Place::Association).add_object(value, is_strong);
-            }
-            seen
-        };
+    fn inspect(&mut self, object: ObjectRef, inspector: &mut Inspector) -> Sighting {
+        let count = object.retain_count() - 1;
+        let weak_word = WeakWord::existing(object).map(WeakWord::bits);
+        watch::show_references(object, inspector);
+        for (value, hold) in associations::all(object) {
+            inspector.at(Place::Association).add_object(value, hold == Hold::Strongly);
+        }
         let links = inspector.found.drain(..).map(|found| {
             let link = match found.target {
                 Target::Object(pin) => Link::Position(self.meet(pin)),

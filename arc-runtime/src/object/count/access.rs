@@ -1,90 +1,171 @@
-//! The three ways to update a word. They differ in cost and never in meaning.
+//! The right to update an object's words, and the three ways to do it: plainly if it is confined,
+//! in a section if this thread owns its domain, and else atomically. They differ in cost and never
+//! in meaning.
 
-use std::sync::atomic::Ordering::{self, Relaxed, Release};
+use std::marker::PhantomData;
+use std::sync::atomic::Ordering::{self, Relaxed};
 
-use super::bias::{self, Section};
+use super::bias::domain::Domain;
+use super::bias::record::{OwnRecord, Section};
+use crate::object::header::{Counting, Header};
 use crate::platform::sync::Word;
 
-/// How an object is counted.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Counting {
-    /// By one thread, with plain arithmetic.
-    Confined,
-    /// By any thread.
-    Atomic,
+/// Two words of one domain: a header or a weak entry.
+pub(crate) trait Stamped {
+    fn main_word(&self) -> &Word;
+    /// The one whose low bits name the domain. They never change.
+    fn stamped_word(&self) -> &Word;
 }
 
-impl Counting {
-    /// # Safety
-    /// A confined word is read on its own thread.
+impl Stamped for Header {
     #[inline(always)]
-    pub(in crate::object) unsafe fn load(self, word: &Word, order: Ordering) -> usize {
-        match self {
-            // SAFETY: no other thread reaches the word (I3).
-            Self::Confined => unsafe { word.get_plain() },
-            Self::Atomic => word.load(order),
-        }
+    fn main_word(&self) -> &Word {
+        &self.isa
+    }
+
+    #[inline(always)]
+    fn stamped_word(&self) -> &Word {
+        &self.extension
     }
 }
 
-/// The right to update the words of one object or weak entry.
-pub(in crate::object) enum Access {
-    Confined,
-    /// No other thread writes them until the section ends.
-    Owned(Section),
-    Shared,
+/// One of the two words.
+#[derive(Clone, Copy)]
+pub(in crate::object) enum Which {
+    Main,
+    Stamped,
 }
 
-impl Access {
+/// A header or a weak entry that is in use for `'a`, on a thread that may count it.
+#[repr(C)]
+pub(crate) struct Counted<'a, T = Header> {
+    target: &'a T,
+    counting: Counting,
+    on_this_thread: PhantomData<*const ()>,
+}
+
+impl<T> Clone for Counted<'_, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Counted<'_, T> {}
+
+impl<'a, T: Stamped> Counted<'a, T> {
     /// # Safety
-    /// The result is used only on words whose domain is the one in `stamped`, and which really are
-    /// confined to this thread if `counting` says so.
+    /// Something holds a reference to the target for `'a`, or this thread has made the last
+    /// release. `counting` is the target's own, and a confined target is this thread's.
     #[inline(always)]
-    pub(in crate::object) unsafe fn to(counting: Counting, stamped: &Word) -> Self {
-        match counting {
-            Counting::Confined => Self::Confined,
-            // SAFETY: passed on from the caller (I4).
-            Counting::Atomic => unsafe { Self::atomic(stamped, 0) },
+    pub(crate) unsafe fn new(target: &'a T, counting: Counting) -> Self {
+        Self { target, counting, on_this_thread: PhantomData }
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(self) -> &'a T {
+        self.target
+    }
+
+    #[inline(always)]
+    pub(crate) fn counting(self) -> Counting {
+        self.counting
+    }
+
+    #[inline(always)]
+    pub(crate) fn domain(self) -> Domain {
+        Domain::of(self.target.stamped_word().load(Relaxed))
+    }
+
+    /// Its domain, if an update would have to wait for another thread. Code that updates under a
+    /// lock shares that domain first, outside the lock.
+    #[inline]
+    pub(crate) fn domain_to_wait_for(self) -> Option<Domain> {
+        Some(self.domain()).filter(|domain| domain.is_anothers())
+    }
+
+    #[inline(always)]
+    fn word(self, which: Which) -> &'a Word {
+        match which {
+            Which::Main => self.target.main_word(),
+            Which::Stamped => self.target.stamped_word(),
         }
     }
 
-    /// # Safety
-    /// The result is used only on words whose domain is the one in `stamped`.
     #[inline(always)]
-    pub(in crate::object) unsafe fn atomic(stamped: &Word, lock_bit: usize) -> Self {
-        bias::enter(stamped, lock_bit).map_or(Self::Shared, Self::Owned)
-    }
-
-    /// Adds with wrapping, and returns the old value.
-    #[inline(always)]
-    pub(in crate::object) fn add(&self, word: &Word, delta: usize, order: Ordering) -> usize {
-        match self {
-            Self::Shared => word.fetch_add(delta, order),
-            _ => self.update(word, |old| Some(old.wrapping_add(delta))).unwrap_or_else(|old| old),
+    pub(in crate::object) fn load(self, which: Which, order: Ordering) -> usize {
+        match self.counting {
+            // SAFETY: `new` was promised that no other thread reaches the word (I3).
+            Counting::Confined => unsafe { self.word(which).get_plain() },
+            Counting::Atomic => self.word(which).load(order),
         }
     }
 
-    /// Applies `change` unless it declines, and returns the old value either way.
+    /// Adds with wrapping and gives the new value, unless the target is atomic.
+    #[inline(always)]
+    pub(in crate::object) fn add_if_confined(self, which: Which, delta: usize) -> Option<usize> {
+        match self.counting {
+            // SAFETY: `new` was promised that no other thread reaches the word (I3).
+            Counting::Confined => Some(unsafe { self.word(which).add_plain(delta) }),
+            Counting::Atomic => None,
+        }
+    }
+
+    /// Adds with wrapping, and gives the new value.
+    #[inline(always)]
+    pub(in crate::object) fn add(self, which: Which, delta: usize, order: Ordering) -> usize {
+        if let Some(new) = self.add_if_confined(which, delta) {
+            return new;
+        }
+        let word = self.word(which);
+        let Some(section) = enter_or_share(self.domain()) else {
+            return word.fetch_add(delta, order).wrapping_add(delta);
+        };
+        let new = word.load(Relaxed).wrapping_add(delta);
+        section.store(word, new);
+        section.end();
+        new
+    }
+
+    /// Applies `change` unless it declines, and gives the old value either way.
     #[inline(always)]
     pub(in crate::object) fn update(
-        &self,
-        word: &Word,
+        self,
+        which: Which,
         change: impl Fn(usize) -> Option<usize>,
     ) -> Result<usize, usize> {
-        match self {
-            // SAFETY: `to` was promised that no other thread reaches the word (I3).
-            Self::Confined => unsafe {
-                let old = word.get_plain();
-                word.set_plain(change(old).ok_or(old)?);
-                Ok(old)
-            },
-            Self::Owned(_) => {
-                let old = word.load(Relaxed);
-                // Release, because a thread that finds itself sole holder frees without revoking.
-                word.store(change(old).ok_or(old)?, Release);
-                Ok(old)
-            }
-            Self::Shared => word.update(change),
+        if let Counting::Atomic = self.counting {
+            return update(self.word(which), self.domain(), change);
         }
+        let old = self.load(which, Relaxed);
+        let Some(new) = change(old) else { return Err(old) };
+        self.add_if_confined(which, new.wrapping_sub(old));
+        Ok(old)
     }
+}
+
+/// Gives a section if this thread owns the domain. Otherwise the domain is shared from now on.
+#[inline(always)]
+pub(in crate::object) fn enter_or_share(domain: Domain) -> Option<Section> {
+    if let Some(record) = OwnRecord::current()
+        && let Some(section) = record.enter(domain)
+    {
+        return Some(section);
+    }
+    domain.share();
+    None
+}
+
+/// Updates a word of the domain, unless `change` declines, and gives the old value either way.
+#[inline(always)]
+pub(super) fn update(
+    word: &Word,
+    domain: Domain,
+    change: impl Fn(usize) -> Option<usize>,
+) -> Result<usize, usize> {
+    let Some(section) = enter_or_share(domain) else { return word.update(change) };
+    let old = word.load(Relaxed);
+    let Some(new) = change(old) else { return Err(old) };
+    section.store(word, new);
+    section.end();
+    Ok(old)
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::*;
 use crate::debug;
-use crate::platform::block_cache::live_blocks;
+use crate::platform::slabs::live_blocks;
 
 models! {
     fn a_moved_object_needs_no_revocation(preemptions = 6) {

@@ -4,7 +4,7 @@ use super::*;
 use crate::bias;
 use crate::platform::model::explore;
 use crate::platform::os::Barrier;
-use crate::platform::thread_exit::run_clean_ups;
+use crate::platform::thread::table::run_clean_ups;
 
 fn revoke_one_of_two_domains() {
     let (first, second) = (Node::new(), Node::new_in_second_domain());

@@ -32,6 +32,7 @@ macro_rules! models {
 mod counting;
 mod domains;
 mod fields;
+mod hot;
 mod spill;
 mod weak;
 
@@ -89,8 +90,8 @@ impl Node {
         unsafe {
             let header = Header::at(Strong::as_ptr(&node).addr());
             let next_class = ptr::from_ref(header.class()).addr() + align_of::<Descriptor>();
-            let domain = super::count::bias::domain_for_new_object(next_class);
-            assert_eq!(domain != header.domain(), crate::bias::is_enabled());
+            let domain = super::count::bias::policy::domain_for_new_object(next_class);
+            assert_eq!(domain.bits() != header.extension.get_plain(), crate::bias::is_enabled());
             header.extension.set_plain(domain.bits());
         }
         node

@@ -7,12 +7,6 @@ fn load(weak: Weak<Node>) {
     drop(weak);
 }
 
-/// Loads until the entry is popular. The second locked load of a thread makes it so.
-fn make_popular(weak: &Weak<Node>) {
-    let weak = weak.clone();
-    spawn(move || (0..2).for_each(|_| use_up(weak.load().unwrap()))).join().unwrap();
-}
-
 models! {
     fn a_foreign_load_races_the_owners_last_release(preemptions = 4) {
         let node = Node::new();
@@ -73,40 +67,5 @@ models! {
         let weak = node.to_weak();
         share(&weak, |weak| drop(weak.clone()));
         drop((node, weak));
-    }
-
-    fn an_announced_read_races_the_last_release(preemptions = 3) {
-        let node = Node::new();
-        let weak = node.to_weak();
-        make_popular(&weak);
-        spawn(move || use_up(node));
-        load(weak);
-    }
-
-    /// The reader has no record yet, so the releaser may find nobody to wait for.
-    fn a_new_threads_announced_read_races_the_last_release(preemptions = 3) {
-        let node = Node::new();
-        let weak = node.to_weak();
-        make_popular(&weak);
-        spawn(move || load(weak));
-        use_up(node);
-    }
-
-    fn an_entry_becomes_popular_as_its_object_dies(preemptions = 2) {
-        let node = Node::new();
-        let weak = node.to_weak();
-        spawn(move || (0..3).for_each(|_| use_if_there(weak.load())));
-        use_up(node);
-    }
-
-    fn disabling_races_an_announced_read(preemptions = 3) {
-        let node = Node::new();
-        let weak = node.to_weak();
-        make_popular(&weak);
-        spawn(move || {
-            crate::bias::disable();
-            use_up(node);
-        });
-        load(weak);
     }
 }

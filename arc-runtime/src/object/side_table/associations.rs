@@ -4,21 +4,33 @@
 
 use std::mem::MaybeUninit;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::Key;
-use crate::object::count::access::Counting;
+use super::key::Key;
+use crate::object::count::access::Which;
+use crate::object::count::bias::domain::Domain;
 use crate::object::events;
+use crate::object::header::{Counting, Header};
 use crate::object::isa::HAS_ASSOCIATIONS;
-use crate::object::raw::RawObject;
-use crate::object::weak::word::RawWeak;
+use crate::object::reference::{ObjectRef, OwnedObject};
+use crate::object::weak::word::OwnedWeak;
+use crate::platform::lock::{Guard, STRIPES, locks};
 use crate::platform::panics::Panics;
 
-pub(in crate::object) type Owners = FxHashMap<Key, Values>;
+type Owners = FxHashMap<Key, Values>;
+
+locks! {
+    static TABLES: [Owners; STRIPES] = Owners::with_hasher(FxBuildHasher), Attachments;
+}
+
+#[inline]
+fn lock(owner: Key) -> Guard<'static, Owners> {
+    TABLES.lock(owner.stripe())
+}
 
 /// One owner's values by key. Most owners have one, which then needs no allocation.
 #[derive(Default)]
-pub(in crate::object) struct Values {
+struct Values {
     inline: Option<(usize, Association)>,
     others: FxHashMap<usize, Association>,
 }
@@ -53,7 +65,6 @@ impl Values {
         self.inline.is_none() && self.others.is_empty()
     }
 
-    #[cfg(feature = "diagnostics")]
     fn values(&self) -> impl Iterator<Item = &Association> {
         self.inline.iter().map(|(_, value)| value).chain(self.others.values())
     }
@@ -66,57 +77,63 @@ impl Values {
 /// Room for the typed pointer, which may be wide, that a key's type gives the value.
 pub(crate) type TypedPointer = MaybeUninit<[*const (); 2]>;
 
-/// An owned reference.
-pub(crate) enum Reference {
-    Strong(RawObject),
-    Weak(RawWeak),
+/// How an owner holds a value.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Hold {
+    Strongly,
+    Weakly,
 }
 
-pub(crate) struct Association {
-    pub(crate) reference: Reference,
-    pub(crate) typed: TypedPointer,
+enum Held {
+    Strong(OwnedObject),
+    Weak(OwnedWeak),
+}
+
+struct Association {
+    held: Held,
+    typed: TypedPointer,
 }
 
 // SAFETY: a value is reached only through its owner, and `set` refuses a confined value for an
 // owner that other threads can reach (I3).
 unsafe impl Send for Association {}
 
-impl Drop for Reference {
+impl Held {
     #[inline]
-    fn drop(&mut self) {
-        // SAFETY: the reference is ours (I2, I6), and a confined one stays on its thread (I3).
-        unsafe {
-            match *self {
-                Self::Strong(object) => object.release(None),
-                Self::Weak(weak) => RawWeak::destroy(Some(weak)),
-            }
+    fn load(&self) -> Option<OwnedObject> {
+        match self {
+            Self::Strong(object) => Some(object.borrow().retain()),
+            Self::Weak(weak) => weak.borrow().load(),
+        }
+    }
+
+    #[inline]
+    fn domain_to_wait_for(&self) -> Option<Domain> {
+        match self {
+            Self::Strong(object) => object.borrow().counted()?.domain_to_wait_for(),
+            Self::Weak(weak) => weak.borrow().domain_to_wait_for(),
         }
     }
 }
 
-impl Reference {
-    /// The object at +1.
-    #[inline]
-    pub(crate) fn load(&self) -> Option<RawObject> {
-        // SAFETY: the reference is ours (I2, I6), and a confined one stays on its thread (I3).
-        unsafe {
-            match *self {
-                Self::Strong(object) => {
-                    object.retain(None);
-                    Some(object)
-                }
-                Self::Weak(weak) => RawWeak::load(Some(weak)),
-            }
-        }
-    }
-}
-
-/// Says why the value may not be associated with the owner, if it may not.
-///
-/// # Safety
-/// Both are alive, and on their own thread if confined.
+/// The key of an owner's values. Another copy of the runtime would never release them.
 #[inline]
-pub(crate) unsafe fn check_threading(owner: RawObject, value: RawObject) -> Result<(), String> {
+fn key_of(owner: ObjectRef) -> Key {
+    if let Some(owner) = owner.counted() {
+        owner.get().class().maker.require_this_copy();
+    }
+    Key::new(owner.address())
+}
+
+/// Stores a value, or says why it may not be associated with this owner.
+#[inline]
+pub(crate) fn set(
+    owner: ObjectRef,
+    key: usize,
+    value: OwnedObject,
+    hold: Hold,
+    typed: TypedPointer,
+) -> Result<(), String> {
     #[cold]
     fn refusal(owner: &str, value: &str) -> String {
         format!(
@@ -124,102 +141,90 @@ pub(crate) unsafe fn check_threading(owner: RawObject, value: RawObject) -> Resu
              reach; make `{value}` thread-safe with `#[ownership(atomic)]`"
         )
     }
-    // SAFETY: passed on from the caller (I2).
-    unsafe {
-        // Not `is_thread_safe`, which a boxed block denies though its handle may be `Send`.
-        let may_be_shared = !matches!(owner.counted(None), Some((_, Counting::Confined)));
-        if may_be_shared && !value.is_thread_safe() {
-            return Err(refusal(owner.class_name(), value.class_name()));
-        }
+    // Not `is_thread_safe`, which a boxed block denies though its handle may be `Send`.
+    let may_be_shared = owner.counted().is_none_or(|owner| owner.counting() == Counting::Atomic);
+    if may_be_shared && !value.borrow().is_thread_safe() {
+        return Err(refusal(owner.class_name(), value.borrow().class_name()));
     }
+    let stored = match hold {
+        Hold::Strongly => Held::Strong(value),
+        Hold::Weakly => Held::Weak(OwnedWeak::new(value.borrow())),
+    };
+    let table = key_of(owner);
+    if let Some(owner) = owner.counted().filter(|owner| !owner.isa().has(HAS_ASSOCIATIONS)) {
+        let _ = owner.update(Which::Main, |isa| Some(isa | HAS_ASSOCIATIONS));
+    }
+    let old =
+        lock(table).entry(table).or_default().insert(key, Association { held: stored, typed });
+    drop(old);
     Ok(())
 }
 
-/// Stores a value, or removes the key.
-///
-/// # Safety
-/// The owner is alive, and on its own thread if confined. The value passed [`check_threading`].
-#[inline]
-pub(crate) unsafe fn set(owner: RawObject, key: usize, value: Option<Association>) {
-    let table = Key::new(owner.address().get());
-    let old = if let Some(value) = value {
-        // SAFETY: the caller holds the owner (I2) on a thread that may count it (I3).
-        unsafe {
-            if let Some((header, counting)) = owner.counted(None)
-                && !header.snapshot().has(HAS_ASSOCIATIONS)
-            {
-                header.set_flag(HAS_ASSOCIATIONS, counting);
-            }
-        }
-        table.lock_associations().entry(table).or_default().insert(key, value)
-    } else {
-        let mut owners = table.lock_associations();
-        let old = owners.get_mut(&table).and_then(|values| values.remove(key));
-        if owners.get(&table).is_some_and(Values::is_empty) {
-            detach(&mut owners, table);
-        }
-        old
-    };
+pub(crate) fn remove(owner: ObjectRef, key: usize) {
+    let table = key_of(owner);
+    let mut owners = lock(table);
+    let old = owners.get_mut(&table).and_then(|values| values.remove(key));
+    if owners.get(&table).is_some_and(Values::is_empty) {
+        detach(&mut owners, table);
+    }
+    drop(owners);
     drop(old);
 }
 
 /// The value at +1, with the typed pointer it was stored with.
-///
-/// # Safety
-/// The owner is alive, and on its own thread if confined.
 #[inline]
-pub(crate) unsafe fn get(owner: RawObject, key: usize) -> Option<(RawObject, TypedPointer)> {
-    let table = Key::new(owner.address().get());
-    events::deferred(|| {
-        let owners = table.lock_associations();
-        let association = owners.get(&table)?.get(key)?;
-        Some((association.reference.load()?, association.typed))
-    })
+pub(crate) fn get(owner: ObjectRef, key: usize) -> Option<(OwnedObject, TypedPointer)> {
+    let table = key_of(owner);
+    let _held_back = events::hold_back();
+    loop {
+        let owners = lock(table);
+        let Association { held, typed } = owners.get(&table)?.get(key)?;
+        let Some(domain) = held.domain_to_wait_for() else { return Some((held.load()?, *typed)) };
+        drop(owners);
+        domain.share();
+    }
 }
 
-/// # Safety
-/// The owner is alive, and on its own thread if confined.
-pub(crate) unsafe fn remove_all(owner: RawObject) {
-    let mut panics = Panics::default();
-    release_all(owner.address().get(), &mut panics);
-    panics.resume();
-}
-
-/// Each value at +1, and whether the owner holds it strongly.
-///
-/// # Safety
-/// The owner is alive, and on its own thread if confined.
-#[cfg(feature = "diagnostics")]
-pub(crate) unsafe fn all(owner: RawObject) -> Vec<(RawObject, bool)> {
-    // SAFETY: passed on from the caller (I2).
-    if !unsafe { owner.header() }.is_some_and(|header| header.snapshot().has(HAS_ASSOCIATIONS)) {
+/// Each value at +1, and how it is held.
+#[allow(dead_code, reason = "the feature `diagnostics` uses it")]
+pub(crate) fn all(owner: ObjectRef) -> Vec<(OwnedObject, Hold)> {
+    if !owner.counted().is_some_and(|owner| owner.isa().has(HAS_ASSOCIATIONS)) {
         return Vec::new();
     }
-    let table = Key::new(owner.address().get());
-    let load = |Association { reference, .. }: &Association| {
-        Some((reference.load()?, matches!(reference, Reference::Strong(_))))
+    let table = key_of(owner);
+    let load = |held: &Held| {
+        let hold = if let Held::Strong(_) = held { Hold::Strongly } else { Hold::Weakly };
+        Some((held.load()?, hold))
     };
-    events::deferred(|| {
-        table
-            .lock_associations()
-            .get(&table)
-            .into_iter()
-            .flat_map(Values::values)
-            .filter_map(load)
-            .collect()
-    })
+    let _held_back = events::hold_back();
+    loop {
+        let owners = lock(table);
+        let values = || owners.get(&table).into_iter().flat_map(Values::values).map(|it| &it.held);
+        let domains: Vec<_> = values().filter_map(Held::domain_to_wait_for).collect();
+        if domains.is_empty() {
+            return values().filter_map(load).collect();
+        }
+        drop(owners);
+        domains.into_iter().for_each(Domain::share);
+    }
+}
+
+pub(crate) fn remove_all(owner: ObjectRef) {
+    let mut panics = Panics::new();
+    release_all(key_of(owner), &mut panics);
+    panics.resume();
 }
 
 /// Goes on until there are none, since a dying value may add more.
 #[cold]
-pub(in crate::object) fn release_all_at_death(owner_address: usize, panics: &mut Panics) {
-    while release_all(owner_address, panics) {}
+#[inline(never)]
+pub(in crate::object) fn release_all_at_death(owner: &Header, panics: &mut Panics) {
+    while release_all(Key::new(owner.address()), panics) {}
 }
 
 /// Says whether there were any.
-fn release_all(owner_address: usize, panics: &mut Panics) -> bool {
-    let table = Key::new(owner_address);
-    let Some(values) = detach(&mut table.lock_associations(), table) else { return false };
+fn release_all(owner: Key, panics: &mut Panics) -> bool {
+    let Some(values) = detach(&mut lock(owner), owner) else { return false };
     for value in values.into_values() {
         panics.catch(|| drop(value));
     }

@@ -1,59 +1,135 @@
-//! The weak entry: the one record that all weak references to an object share.
+//! The weak entry: its memory and its own count.
+//!
+//! The object and each weak reference own one reference to it, and the last one frees it (I6). It
+//! is counted as its object is, in the same domain.
 
 use std::ptr;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use crate::object::count::bias::Domain;
+use crate::object::count::access::{Counted, Stamped, Which};
+use crate::object::count::bias::domain::Domain;
+use crate::object::header::Counting;
+use crate::platform::report::fatal;
+use crate::platform::slabs::{self, Shape};
 use crate::platform::sync::Word;
 
 #[repr(C, align(16))]
-pub(in crate::object) struct Entry {
-    /// The object's address and two flags, or zero once it dies. The link, while the entry is free.
-    pub(in crate::object) object: Word,
-    /// From the top: a count of references, the entry's place in its slab, and the object's domain.
+pub(crate) struct WeakEntry {
+    /// The object's address, perhaps with `LOCKED`, or zero once it dies.
+    pub(super) object: Word,
+    /// From the top: a count of references, `IS_CONFINED` and the object's domain.
     pub(in crate::object) references: Word,
 }
 
 /// A thread is retaining through the entry, so the object's memory must stay.
-pub(in crate::object) const LOCKED: usize = 1;
-/// Threads may retain through the entry under an announcement instead of the lock.
-pub(in crate::object) const POPULAR: usize = 2;
+pub(super) const LOCKED: usize = 1;
 
-const PLACE_BITS: u32 = 8;
-/// The place of an entry that is an allocation of its own.
-pub(in crate::object) const NO_SLAB: usize = (1 << PLACE_BITS) - 1;
+const IS_CONFINED: usize = 1 << Domain::BITS;
 /// One reference, in place.
-pub(in crate::object) const REFERENCE: usize = 1 << (Domain::BITS + PLACE_BITS);
+pub(in crate::object) const REFERENCE: usize = IS_CONFINED << 1;
 
-impl Entry {
-    #[inline(always)]
-    pub(in crate::object) fn new(
-        object: usize,
-        references: usize,
-        place: usize,
-        domain: Domain,
-    ) -> Self {
-        let references = (references * REFERENCE) | (place << Domain::BITS) | domain.bits();
-        Self { object: Word::new(object), references: Word::new(references) }
-    }
+const SHAPE: &Shape = &Shape::of::<WeakEntry>();
 
-    /// # Safety
-    /// The address is that of an entry, which stays allocated while the result is used.
+impl Stamped for WeakEntry {
     #[inline(always)]
-    pub(in crate::object) unsafe fn at<'a>(address: usize) -> &'a Self {
-        // SAFETY: the memory of entries is exposed when it is allocated (I6).
-        unsafe { &*ptr::with_exposed_provenance(address) }
+    fn main_word(&self) -> &Word {
+        &self.object
     }
 
     #[inline(always)]
-    pub(in crate::object) fn address(&self) -> usize {
+    fn stamped_word(&self) -> &Word {
+        &self.references
+    }
+}
+
+impl WeakEntry {
+    #[inline(always)]
+    pub(super) fn address(&self) -> usize {
         ptr::from_ref(self).addr()
     }
 
     /// # Safety
-    /// No other thread uses the entry.
+    /// The address is that of an entry, which stays allocated for `'a`.
     #[inline(always)]
-    pub(in crate::object) unsafe fn place(&self) -> usize {
-        // SAFETY: the caller has the entry to itself (I10).
-        (unsafe { self.references.get_plain() } >> Domain::BITS) & NO_SLAB
+    pub(in crate::object) unsafe fn at<'a>(address: usize) -> &'a Self {
+        // SAFETY: `slabs` exposed the entry's provenance (I6).
+        unsafe { &*ptr::with_exposed_provenance(address) }
+    }
+
+    #[allow(dead_code, reason = "the feature `objc-abi` uses it")]
+    pub(super) fn is_confined(&self) -> bool {
+        self.references.load(Relaxed) & IS_CONFINED != 0
+    }
+}
+
+impl<'a> Counted<'a, WeakEntry> {
+    /// A new entry with two references: the object's and the caller's.
+    #[inline(always)]
+    pub(super) fn allocate(object: Counted<'a>) -> Self {
+        let stamp = match object.counting() {
+            Counting::Confined => IS_CONFINED,
+            Counting::Atomic => object.domain().bits(),
+        };
+        let entry = WeakEntry {
+            object: Word::new(object.get().address()),
+            references: Word::new((2 * REFERENCE) | stamp),
+        };
+        let memory = slabs::allocate(SHAPE).cast::<WeakEntry>();
+        // SAFETY: the memory is fresh and has an entry's shape (I10). It is counted as its object.
+        unsafe {
+            memory.write(entry);
+            Self::new(memory.as_ref(), object.counting())
+        }
+    }
+
+    /// How many references there are, the object's own included.
+    #[inline(always)]
+    pub(super) fn references(self) -> usize {
+        self.load(Which::Stamped, Acquire) / REFERENCE
+    }
+
+    #[inline(always)]
+    pub(super) fn add_reference(self) {
+        if self.add(Which::Stamped, REFERENCE, Relaxed) > isize::MAX as usize {
+            overflow();
+        }
+    }
+
+    /// # Safety
+    /// The caller gives up a reference that it owns.
+    #[inline(always)]
+    pub(super) unsafe fn remove_reference(self) {
+        const MINUS_ONE: usize = REFERENCE.wrapping_neg();
+        let is_last = match self.add_if_confined(Which::Stamped, MINUS_ONE) {
+            Some(left) => left < REFERENCE,
+            // A sole holder needs no update, and so no revocation. The last load is for its
+            // ordering.
+            None => {
+                self.references() == 1
+                    || self.add(Which::Stamped, MINUS_ONE, Release) < REFERENCE
+                        && self.references() == 0
+            }
+        };
+        if is_last {
+            // SAFETY: no reference is left (I6).
+            unsafe { free(self.get().address()) }
+        }
+    }
+}
+
+/// These two cannot unwind, which spares each weak handle a landing pad.
+#[cold]
+extern "C" fn overflow() -> ! {
+    fatal("weak reference count overflow")
+}
+
+/// # Safety
+/// The address is that of an entry, which nothing uses again.
+#[inline(never)]
+pub(super) unsafe extern "C" fn free(entry: usize) {
+    // SAFETY: `allocate` took this block from the slabs, so it is not null (I10).
+    unsafe {
+        let block = ptr::NonNull::new_unchecked(ptr::with_exposed_provenance_mut(entry));
+        slabs::free(block, SHAPE);
     }
 }

@@ -1,143 +1,119 @@
 //! A weak reference in one word of C's memory, which threads may load and store at once.
+//!
+//! A lock that is chosen by the variable's address keeps a store from taking the reference that a
+//! load is using. A tagged value has no entry, and no other thread may store over a confined one,
+//! so loading those takes no lock.
 
-use std::num::NonZero;
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::marker::PhantomData;
+use std::sync::atomic::Ordering::{Acquire, Release};
 
-use super::entry::{Entry, NO_SLAB};
-use super::slab::SLAB_ENTRIES;
-use super::word::{CONFINED, RawWeak};
-use crate::object::count::bias::Domain;
+use super::entry::WeakEntry;
+use super::word::{CONFINED, NIL, OwnedWeak, WeakWord};
 use crate::object::events;
-use crate::object::raw::RawObject;
-use crate::object::side_table::Key;
+use crate::object::reference::OwnedObject;
+use crate::object::side_table::key::Key;
 use crate::object::tagged::MARKER;
+use crate::platform::lock::{Guard, STRIPES, locks};
+use crate::platform::slabs;
 use crate::platform::sync::Word;
 
-/// The place of a confined object's entry that is an allocation of its own and that a variable has
-/// named. A leak checker wants a pointer to the start of such an allocation, so the variable leaves
-/// the `CONFINED` bit out and the entry remembers it.
-const CONFINED_NO_SLAB: usize = NO_SLAB - 1;
-const _: () = assert!(CONFINED_NO_SLAB >= SLAB_ENTRIES);
+locks! {
+    static LOCKS: [(); STRIPES] = (), Attachments;
+}
 
-/// Holds one [`RawWeak`], or zero for nil.
-///
-/// Its unsafe methods ask that it is zero or was written by [`Self::initialise`], and that while it
-/// names a confined object, live or dead, only that object's thread uses it.
-#[repr(transparent)]
-pub(crate) struct WeakVariable(Word);
+/// A variable that holds one weak reference, or zero for nil, and that this thread may use.
+#[derive(Clone, Copy)]
+pub(crate) struct WeakVariable<'a>(&'a Word, PhantomData<*const ()>);
 
-impl WeakVariable {
+impl WeakVariable<'_> {
+    /// # Safety
+    /// The pointer is to an aligned word that outlasts the result. The word is zero or was written
+    /// through this type, unless the caller only initialises it. While it names a confined object,
+    /// live or dead, only that object's thread uses it.
+    #[inline(always)]
+    pub(crate) unsafe fn at<T>(variable: *mut *mut T) -> Self {
+        // SAFETY: a `Word` is one word, which the caller vouches for (I13).
+        Self(unsafe { &*variable.cast() }, PhantomData)
+    }
+
     /// Ignores what the variable held.
-    ///
-    /// # Safety
-    /// The caller gives up the reference, and no other thread uses the variable meanwhile.
     #[inline]
-    pub(crate) unsafe fn initialise(&self, weak: Option<RawWeak>) {
-        // SAFETY: passed on from the caller (I3, I6).
-        self.0.store(weak.map_or(0, |weak| unsafe { encode(weak) }), Release);
+    pub(crate) fn initialise(self, weak: Option<OwnedWeak>) {
+        let word = weak.map(OwnedWeak::into_bits).filter(|&word| word != NIL.get()).unwrap_or(0);
+        // A leak checker wants a pointer to the start of an entry that is an allocation of its own.
+        let is_unmarked = word & CONFINED != 0 && slabs::are_disabled();
+        self.0.store(if is_unmarked { word - CONFINED } else { word }, Release);
     }
 
-    /// Gives the caller the old reference, which no load is still using.
-    ///
-    /// # Safety
-    /// See the type; the caller gives up the new reference.
+    /// Gives the old reference, which no load is still using.
     #[inline]
-    pub(crate) unsafe fn replace(&self, weak: Option<RawWeak>) -> Option<RawWeak> {
-        // SAFETY: the lock keeps out other stores, and loads of an entry that threads share (I9).
-        self.locked(|old| unsafe {
-            self.initialise(weak);
-            decode(old)
-        })
+    pub(crate) fn replace(self, weak: Option<OwnedWeak>) -> OwnedWeak {
+        let _locked = self.lock();
+        // SAFETY: the lock keeps out other stores, and the loads that need it (I9).
+        unsafe { self.replace_unshared(weak) }
     }
 
-    /// Gives the caller the reference, and leaves nil.
-    ///
     /// # Safety
-    /// See the type; no other thread uses the variable meanwhile.
+    /// No other thread uses the variable meanwhile.
     #[inline]
-    pub(crate) unsafe fn take_unshared(&self) -> Option<RawWeak> {
-        let word = self.0.load(Acquire);
-        self.0.store(0, Relaxed);
-        // SAFETY: the variable's reference is now ours (I6).
-        unsafe { decode(word) }
+    pub(crate) unsafe fn replace_unshared(self, weak: Option<OwnedWeak>) -> OwnedWeak {
+        // SAFETY: nothing stores meanwhile, and the variable lets go of its reference below (I6).
+        let old = unsafe { OwnedWeak::from_bits(self.held().bits()) };
+        self.initialise(weak);
+        old
     }
 
     /// The object at +1, unless it has started to die.
-    ///
-    /// # Safety
-    /// See the type.
     #[inline]
-    pub(crate) unsafe fn load(&self) -> Option<RawObject> {
-        // SAFETY: `read` keeps the reference held (I6).
-        unsafe { self.read(|weak| RawWeak::load(Some(weak))) }
+    #[expect(clippy::redundant_closure_for_method_calls, reason = "it takes any lifetime")]
+    pub(crate) fn load(self) -> Option<OwnedObject> {
+        self.read(|weak| weak.load())
     }
 
     /// Another reference to the same entry.
-    ///
-    /// # Safety
-    /// See the type.
     #[inline]
-    pub(crate) unsafe fn copy(&self) -> Option<RawWeak> {
-        // SAFETY: `read` keeps the reference held (I6).
+    #[expect(clippy::redundant_closure_for_method_calls, reason = "it takes any lifetime")]
+    pub(crate) fn copy(self) -> OwnedWeak {
+        self.read(|weak| weak.copy())
+    }
+
+    #[inline(always)]
+    fn read<R>(self, reader: impl FnOnce(WeakWord) -> R) -> R {
+        let _held_back = events::hold_back();
+        let word = self.0.load(Acquire);
+        if word == 0 || word & (CONFINED | MARKER) != 0 {
+            // SAFETY: such a word has no entry, or one that only this thread can let go of (I3).
+            return reader(unsafe { WeakWord::new(if word == 0 { NIL.get() } else { word }) });
+        }
+        loop {
+            let locked = self.lock();
+            // SAFETY: under the lock no store can take the variable's reference (I9).
+            let weak = unsafe { self.held() };
+            let Some(domain) = weak.domain_to_wait_for() else { return reader(weak) };
+            drop(locked);
+            domain.share();
+        }
+    }
+
+    /// # Safety
+    /// Nothing stores into the variable while the result is used.
+    #[inline(always)]
+    unsafe fn held(&self) -> WeakWord<'_> {
+        let word = self.0.load(Acquire);
+        // SAFETY: the variable's reference keeps its entry (I6), and `initialise` wrote the word.
         unsafe {
-            self.read(|weak| {
-                RawWeak::copy(Some(weak));
-                Some(weak)
+            WeakWord::new(match word {
+                0 => NIL.get(),
+                _ if word & (CONFINED | MARKER) == 0 && WeakEntry::at(word).is_confined() => {
+                    word | CONFINED
+                }
+                _ => word,
             })
         }
     }
 
-    /// Lends the reference to `reader`, which must run no user code.
     #[inline(always)]
-    unsafe fn read<R>(&self, reader: impl FnOnce(RawWeak) -> Option<R>) -> Option<R> {
-        let word = NonZero::new(self.0.load(Acquire))?;
-        events::deferred(|| {
-            // A tagged value has no entry, and no other thread may store over a confined one (I3).
-            if word.get() & (CONFINED | MARKER) != 0 {
-                return reader(RawWeak(word));
-            }
-            // SAFETY: under the lock no store can take the variable's reference (I6, I9).
-            self.locked(|word| reader(unsafe { decode(word) }?))
-        })
+    fn lock(self) -> Guard<'static, ()> {
+        LOCKS.lock(Key::new(std::ptr::from_ref(self.0).addr()).stripe())
     }
-
-    /// The lock is that of associations, under which it is already safe to retain and to fork.
-    #[inline(always)]
-    fn locked<R>(&self, work: impl FnOnce(usize) -> R) -> R {
-        let _guard = Key::new(std::ptr::from_ref(self).addr()).lock_associations();
-        work(self.0.load(Acquire))
-    }
-}
-
-/// # Safety
-/// The reference is held, and a confined one is on its thread.
-#[inline(always)]
-unsafe fn encode(weak: RawWeak) -> usize {
-    let word = weak.0.get();
-    if word & (CONFINED | MARKER) != CONFINED {
-        return word;
-    }
-    // SAFETY: the reference keeps the entry (I6), which only this thread touches (I3).
-    unsafe {
-        let entry = Entry::at(word - CONFINED);
-        if entry.place() < SLAB_ENTRIES {
-            return word;
-        }
-        let mark = (NO_SLAB ^ CONFINED_NO_SLAB) << Domain::BITS;
-        entry.references.set_plain(entry.references.get_plain() & !mark);
-        entry.address()
-    }
-}
-
-/// # Safety
-/// The word is zero, or is from [`encode`] and its reference is still held.
-#[inline(always)]
-unsafe fn decode(word: usize) -> Option<RawWeak> {
-    let word = NonZero::new(word)?;
-    let is_marked = word.get() & (CONFINED | MARKER) == 0 && {
-        // SAFETY: the reference keeps the entry allocated (I6).
-        let references = unsafe { Entry::at(word.get()) }.references.load(Relaxed);
-        (references >> Domain::BITS) & NO_SLAB == CONFINED_NO_SLAB
-    };
-    Some(RawWeak(if is_marked { word | CONFINED } else { word }))
 }

@@ -1,172 +1,235 @@
 //! A weak reference to any object, as one word. The safe handles and the C interface both end here.
+//!
+//! The word names an entry, or is a tagged value, which never dies, or is nil. It is the same for
+//! as long as it is held, and no other object has it meanwhile.
 
+use std::marker::PhantomData;
+use std::mem::ManuallyDrop;
 use std::num::NonZero;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::entry::Entry;
-use super::{attach_entry, entry_of, release_entry, retain_entry, retain_through, target};
-use crate::object::count::access::Counting;
-use crate::object::count::bias::{Domain, WideSection};
-use crate::object::count::{self, Retained};
-use crate::object::events::{self, Event};
-use crate::object::raw::RawObject;
+use super::entry::WeakEntry;
+use super::protocol::EntryRef;
+use crate::object::count::access::Counted;
+use crate::object::count::bias::domain::Domain;
+use crate::object::count::bias::record::WideSection;
+use crate::object::count::strong::Retained;
+use crate::object::events::{self, Kind};
+use crate::object::header::Counting;
+use crate::object::reference::{ObjectRef, OwnedObject};
 use crate::object::tagged::{self, Tag};
 
 /// Marks a word whose entry is of a confined object. No tag has this bit, so one test finds it.
-pub(in crate::object) const CONFINED: usize = 8;
-const _: () = assert!(CONFINED < align_of::<Entry>() && (Tag::Number as usize) << 1 < CONFINED);
+pub(super) const CONFINED: usize = 8;
+const _: () = assert!(CONFINED < align_of::<WeakEntry>() && (Tag::Number as usize) << 1 < CONFINED);
 
-/// One reference to a weak entry, or a tagged value, which never dies. Nil is `None`.
-///
-/// The word is the same for as long as it is held, and no other object has it meanwhile. Its
-/// methods ask that the reference is still held, and that a confined object's is on its thread.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct RawWeak(pub(crate) NonZero<usize>);
+/// It looks like a tagged value, of no class. Not being zero leaves that for `Option`.
+pub(crate) const NIL: NonZero<usize> = NonZero::new(tagged::MARKER).unwrap();
 
-impl RawWeak {
-    /// Gives `None` for a dying object.
-    ///
+/// A weak reference that is held for `'a`, on a thread that may count it.
+#[derive(Clone, Copy, PartialEq)]
+#[repr(transparent)]
+pub(crate) struct WeakWord<'a>(usize, PhantomData<&'a *const ()>);
+
+/// One weak reference, on a thread that may count it.
+#[repr(transparent)]
+pub(crate) struct OwnedWeak(usize, PhantomData<*const ()>);
+
+impl<'a> WeakWord<'a> {
     /// # Safety
-    /// As for [`RawObject::retain`].
+    /// The word is [`NIL`], or that of an [`OwnedWeak`] whose reference is held for `'a`. If its
+    /// object is or was confined, that was to this thread.
     #[inline(always)]
-    pub(crate) unsafe fn new(object: RawObject, known: Option<Counting>) -> Option<Self> {
-        // SAFETY: the caller holds the object (I2), which holds its entry (I6).
-        unsafe {
-            let Some((header, counting)) = object.counted(known) else {
-                return Some(Self(object.address()));
-            };
-            let entry = match entry_of(header, counting) {
-                Some(entry) => {
-                    retain_entry(entry, counting);
-                    entry
-                }
-                None if counting == Counting::Confined => attach_entry::<false>(header)?,
-                None => attach_entry::<true>(header)?,
-            };
-            Self::naming(entry, counting)
-        }
+    pub(crate) unsafe fn new(word: usize) -> Self {
+        Self(word, PhantomData)
     }
 
     /// The word that weak references to the object have now, without making one.
-    ///
-    /// # Safety
-    /// As for [`RawObject::retain`].
     #[inline]
-    pub(crate) unsafe fn existing(object: RawObject) -> Option<Self> {
-        // SAFETY: the caller holds the object (I2), which holds its entry (I6).
-        unsafe {
-            let Some((header, counting)) = object.counted(None) else {
-                return Some(Self(object.address()));
-            };
-            Self::naming(entry_of(header, counting)?, counting)
+    pub(crate) fn existing(object: ObjectRef<'a>) -> Option<Self> {
+        match object.counted() {
+            Some(object) => object.weak_entry().map(Self::naming),
+            None => Some(Self(object.address(), PhantomData)),
         }
     }
 
     #[inline(always)]
-    fn naming(entry: &Entry, counting: Counting) -> Option<Self> {
-        NonZero::new(entry.address() | if counting == Counting::Confined { CONFINED } else { 0 })
-            .map(Self)
+    fn naming(entry: EntryRef<'a>) -> Self {
+        let mark = if let Counting::Confined = entry.counting() { CONFINED } else { 0 };
+        Self(entry.get().address() | mark, PhantomData)
     }
 
-    /// Calls `with` on the entry, once the way it is counted is known. Nil and tagged values have
-    /// none, and give `otherwise`.
     #[inline(always)]
-    unsafe fn dispatch<R>(
-        this: Option<Self>,
-        otherwise: R,
-        with: impl Fn(&'static Entry, Counting) -> R,
-    ) -> R {
-        let word = this.map_or(0, |weak| weak.0.get());
-        // SAFETY: the caller's reference keeps the entry allocated (I6).
-        unsafe {
-            if word & CONFINED != 0 {
-                with(Entry::at(word - CONFINED), Counting::Confined)
-            } else if word & tagged::MARKER == 0 && word != 0 {
-                with(Entry::at(word), Counting::Atomic)
-            } else {
-                otherwise
-            }
+    pub(crate) fn bits(self) -> usize {
+        self.0
+    }
+
+    /// Was it made from no object, or from a dying one?
+    #[inline(always)]
+    pub(crate) fn is_empty(self) -> bool {
+        self.0 == tagged::MARKER
+    }
+
+    #[inline(always)]
+    fn confined_entry(self) -> Option<EntryRef<'a>> {
+        if self.0 & CONFINED == 0 {
+            return None;
         }
+        // SAFETY: the reference keeps the entry (I6), which is this thread's (I3).
+        Some(unsafe {
+            Counted::new(WeakEntry::at(self.0.wrapping_sub(CONFINED)), Counting::Confined)
+        })
+    }
+
+    #[inline(always)]
+    fn atomic_entry(self) -> Option<EntryRef<'a>> {
+        if self.0 & (CONFINED | tagged::MARKER) != 0 {
+            return None;
+        }
+        // SAFETY: the reference keeps the entry (I6), and an unmarked one is atomic.
+        Some(unsafe { Counted::new(WeakEntry::at(self.0), Counting::Atomic) })
     }
 
     /// The object at +1, unless it has started to die.
-    ///
-    /// # Safety
-    /// See the type.
     #[inline(always)]
-    pub(crate) unsafe fn load(this: Option<Self>) -> Option<RawObject> {
-        // SAFETY: passed on from the caller (I3, I6).
-        unsafe {
-            Self::dispatch(
-                this,
-                this.map(|tagged| RawObject::from_address(tagged.0)),
-                #[inline(always)]
-                |entry, counting| {
-                    let object = retain_through(entry, counting)?.settle();
-                    events::object(Event::Retain, object);
-                    Some(object)
-                },
-            )
+    pub(crate) fn load(self) -> Option<OwnedObject> {
+        match self.confined_entry() {
+            Some(entry) => load_through(entry),
+            None if self.is_empty() => None,
+            None => load_unconfined(self),
         }
     }
 
-    /// Loads a live object, if the section covers it.
-    ///
-    /// # Safety
-    /// See the type.
+    /// Retains a live object, if the section covers it.
     #[inline(always)]
-    pub(crate) unsafe fn load_within(self, section: &WideSection) -> Option<Retained<'static>> {
-        if self.0.get() & (CONFINED | tagged::MARKER) != 0 {
-            return None;
-        }
-        // SAFETY: the caller holds the entry, and in its owner's section it names a live object
-        // (I6).
-        unsafe {
-            let entry = Entry::at(self.0.get());
-            section.owns(Domain::of(entry.references.load(Relaxed))).then_some(())?;
-            Some(count::retain_owned(target(entry.object.load(Relaxed))?))
-        }
+    pub(crate) fn retain_within(self, section: &WideSection) -> Option<Retained<'a>> {
+        self.atomic_entry()?.retain_target_within(section)
+    }
+
+    /// The domain that a load or a copy would have to wait for, if there is one.
+    #[inline]
+    pub(crate) fn domain_to_wait_for(self) -> Option<Domain> {
+        self.atomic_entry()?.domain_to_wait_for()
     }
 
     /// Has the object gone for certain? Another thread may be about to clear the entry.
-    ///
-    /// # Safety
-    /// See the type.
     #[inline]
-    pub(crate) unsafe fn is_cleared(self) -> bool {
-        // SAFETY: passed on from the caller (I6).
-        unsafe { Self::dispatch(Some(self), false, |entry, _| entry.object.load(Relaxed) == 0) }
+    pub(crate) fn is_nil(self) -> bool {
+        let entry = self.confined_entry().or_else(|| self.atomic_entry());
+        entry.map_or(self.is_empty(), |entry| entry.get().object.load(Relaxed) == 0)
     }
 
-    /// Makes the word good for one more [`Self::destroy`].
-    ///
-    /// # Safety
-    /// See the type.
     #[inline(always)]
-    pub(crate) unsafe fn copy(this: Option<Self>) {
-        // SAFETY: passed on from the caller (I3, I6).
-        unsafe {
-            Self::dispatch(
-                this,
-                (),
-                #[inline(always)]
-                |entry, counting| retain_entry(entry, counting),
-            );
+    pub(crate) fn copy(self) -> OwnedWeak {
+        match self.confined_entry() {
+            Some(entry) => entry.add_reference(),
+            None if self.is_empty() => {}
+            None => copy_unconfined(self),
         }
+        OwnedWeak(self.0, PhantomData)
     }
 
     /// # Safety
-    /// See the type; the reference is not used again.
+    /// The caller gives up a weak reference that it owns, and uses no copy of `self` that rested on
+    /// it.
     #[inline(always)]
-    pub(crate) unsafe fn destroy(this: Option<Self>) {
-        // SAFETY: passed on from the caller (I3, I6).
+    pub(crate) unsafe fn release(self) {
+        // SAFETY: each arm passes the caller's reference on (I6).
         unsafe {
-            Self::dispatch(
-                this,
-                (),
-                #[inline(always)]
-                |entry, counting| release_entry(entry, counting),
-            );
+            match self.confined_entry() {
+                Some(entry) => entry.remove_reference(),
+                None if self.is_empty() => {}
+                None => release_unconfined(self),
+            }
         }
+    }
+}
+
+#[inline(always)]
+fn load_through(entry: EntryRef) -> Option<OwnedObject> {
+    let Some(object) = entry.retain_target() else { return None };
+    events::object(Kind::Retain, object.get());
+    // SAFETY: `retain_target` made a count for us (I2).
+    Some(unsafe { OwnedObject::new(object.get().allocation()) })
+}
+
+// These are out of line and cannot unwind, to keep the code small wherever a weak handle is used.
+
+#[inline(never)]
+extern "C" fn load_unconfined(word: WeakWord) -> Option<OwnedObject> {
+    match word.atomic_entry() {
+        Some(entry) => load_through(entry),
+        // SAFETY: a word with no entry that is not nil is a tagged value (I11).
+        None => NonZero::new(word.0).map(|tagged| unsafe { OwnedObject::from_address(tagged) }),
+    }
+}
+
+#[inline(never)]
+extern "C" fn copy_unconfined(word: WeakWord) {
+    if let Some(entry) = word.atomic_entry() {
+        entry.add_reference();
+    }
+}
+
+/// # Safety
+/// The caller gives up a weak reference that it owns.
+#[inline(never)]
+unsafe extern "C" fn release_unconfined(word: WeakWord) {
+    if let Some(entry) = word.atomic_entry() {
+        // SAFETY: the reference is the caller's (I6).
+        unsafe { entry.remove_reference() }
+    }
+}
+
+#[inline(never)]
+extern "C" fn attach(object: Counted) -> OwnedWeak {
+    // Twice, so that each copy is compiled for one way of counting.
+    #[expect(clippy::match_same_arms, reason = "they fold differently")]
+    let entry = match object.counting() {
+        Counting::Confined => object.attach_weak_entry(),
+        Counting::Atomic => object.attach_weak_entry(),
+    };
+    OwnedWeak(
+        if let Some(entry) = entry { WeakWord::naming(entry).0 } else { NIL.get() },
+        PhantomData,
+    )
+}
+
+impl OwnedWeak {
+    /// It is empty if the object is dying.
+    #[inline(always)]
+    pub(crate) fn new(object: ObjectRef) -> Self {
+        let Some(counted) = object.counted() else { return Self(object.address(), PhantomData) };
+        let Some(entry) = counted.weak_entry() else { return attach(counted) };
+        entry.add_reference();
+        Self(WeakWord::naming(entry).0, PhantomData)
+    }
+
+    /// # Safety
+    /// The word is [`NIL`], or is from [`Self::into_bits`] and its reference passes to the result.
+    /// If its object is or was confined, that was to this thread.
+    #[inline(always)]
+    #[allow(dead_code, reason = "the feature `objc-abi` uses it")]
+    pub(super) unsafe fn from_bits(word: usize) -> Self {
+        Self(word, PhantomData)
+    }
+
+    #[inline(always)]
+    pub(crate) fn borrow(&self) -> WeakWord<'_> {
+        WeakWord(self.0, PhantomData)
+    }
+
+    /// Passes the reference to the caller. The word is never zero.
+    #[inline(always)]
+    pub(crate) fn into_bits(self) -> usize {
+        ManuallyDrop::new(self).0
+    }
+}
+
+impl Drop for OwnedWeak {
+    #[inline(always)]
+    fn drop(&mut self) {
+        // SAFETY: the reference is ours, and this is its end (I6).
+        unsafe { self.borrow().release() }
     }
 }

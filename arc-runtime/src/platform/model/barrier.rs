@@ -9,15 +9,15 @@ use std::rc::Rc;
 
 use loom::sync::atomic::{AtomicUsize, Ordering::AcqRel};
 
-use super::{MAX_THREADS, THREAD_INDEX};
-use crate::platform::os::Barrier;
+use crate::platform::model::{MAX_THREADS, THREAD_INDEX};
+use crate::platform::os::{Barrier, ThreadId};
 
 thread_local! {
     static ANSWER: Cell<Barrier> = const { Cell::new(Barrier::Refused) };
     static MEETING_POINTS: RefCell<Rc<[AtomicUsize]>> = RefCell::default();
 }
 
-pub(super) fn reset(answer: Barrier) {
+pub(in crate::platform) fn reset(answer: Barrier) {
     ANSWER.set(answer);
     MEETING_POINTS.set((0..MAX_THREADS).map(AtomicUsize::new).collect());
 }
@@ -30,19 +30,16 @@ pub(in crate::platform) fn light_half() {
     meet(THREAD_INDEX.with(Cell::get));
 }
 
-pub(crate) fn has_barrier() -> bool {
+pub(crate) fn is_available() -> bool {
     ANSWER.get() != Barrier::Refused
 }
 
-pub(crate) fn barrier() -> Barrier {
+pub(crate) fn this_thread() -> ThreadId {
+    ThreadId(0)
+}
+
+pub(crate) fn issue(_threads: &[ThreadId]) -> Barrier {
     let own = THREAD_INDEX.with(Cell::get);
     (0..MAX_THREADS).filter(|&thread| thread != own).for_each(meet);
     ANSWER.get()
-}
-
-pub(crate) fn around_fork(
-    _before: unsafe extern "C" fn(),
-    _in_parent: unsafe extern "C" fn(),
-    _in_child: unsafe extern "C" fn(),
-) {
 }

@@ -1,4 +1,4 @@
-//! Stands in for the block cache. Freed memory is kept until the run ends, to catch uses of it.
+//! Stands in for the slabs. Freed memory is kept until the run ends, to catch uses of it.
 
 use std::alloc::{self, Layout};
 use std::cell::RefCell;
@@ -47,19 +47,32 @@ pub(super) fn assert_not_freed(address: usize) {
     with_block_at(address, |block| assert!(!block.is_freed, "use after free"));
 }
 
-/// # Safety
-/// The layout is at least a word in size.
-pub(crate) unsafe fn allocate(layout: Layout) -> NonNull<u8> {
-    // SAFETY: the size is not zero, as the caller promises (I10).
+#[derive(Clone, Copy)]
+pub(crate) struct Shape(Layout);
+
+impl Shape {
+    pub(crate) const fn new(layout: Layout) -> Self {
+        assert!(layout.size() != 0);
+        Self(layout)
+    }
+
+    pub(crate) const fn of<T>() -> Self {
+        Self::new(Layout::new::<T>())
+    }
+}
+
+pub(crate) fn allocate(&Shape(layout): &Shape) -> NonNull<u8> {
+    // SAFETY: `Shape::new` refuses an empty layout (I10).
     let start = NonNull::new(unsafe { alloc::alloc(layout) }).expect("there is memory");
+    start.expose_provenance();
     let block = Block { start, layout, is_freed: false, canary: UnsafeCell::new(()) };
     BLOCKS.with_borrow_mut(|blocks| blocks.push(block));
     start
 }
 
 /// # Safety
-/// None is needed; the signature is the block cache's.
-pub(crate) unsafe fn free(start: NonNull<u8>, layout: Layout) {
+/// None is needed; the signature is that of the slabs.
+pub(crate) unsafe fn free(start: NonNull<u8>, &Shape(layout): &Shape) {
     with_block_at(start.addr().get(), |block| {
         assert_eq!((block.start, block.layout), (start, layout));
         assert!(!std::mem::replace(&mut block.is_freed, true), "double free");

@@ -6,22 +6,21 @@
 //! Loom runs the threads of a model on one system thread, so the bookkeeping here is in ordinary
 //! cells. Loom cannot see it, and it orders nothing.
 
-pub(super) mod barrier;
 pub(super) mod global;
 
 use std::cell::Cell;
 
-use super::os::Barrier;
-use super::{block_cache, thread_exit};
+use super::os::{Barrier, barrier};
+use super::{slabs, thread};
 
-const MAX_THREADS: usize = 4;
+pub(super) const MAX_THREADS: usize = 4;
 
 thread_local! {
     static THREADS_STARTED: Cell<usize> = const { Cell::new(0) };
     static THREADS_AT_WORK: Cell<usize> = const { Cell::new(0) };
 }
 
-loom::thread_local!(static THREAD_INDEX: Cell<usize> = Cell::new(0));
+loom::thread_local!(pub(super) static THREAD_INDEX: Cell<usize> = Cell::new(0));
 
 /// Runs the scenario in every interleaving with up to so many preemptions, on a system whose
 /// barrier gives this answer. The scenario's own thread never exits.
@@ -33,7 +32,7 @@ pub(crate) fn explore(answer: Barrier, preemptions: usize, scenario: fn()) {
         THREADS_STARTED.set(1);
         THREADS_AT_WORK.set(1);
         barrier::reset(answer);
-        block_cache::reset();
+        slabs::reset();
         global::reset();
         scenario();
         finish_work();
@@ -48,7 +47,7 @@ pub(crate) fn spawn<R: 'static>(work: impl FnOnce() -> R + 'static) -> loom::thr
         THREAD_INDEX.with(|own| own.set(index));
         let result = work();
         finish_work();
-        thread_exit::run_clean_ups();
+        thread::table::run_clean_ups();
         result
     })
 }
@@ -56,6 +55,6 @@ pub(crate) fn spawn<R: 'static>(work: impl FnOnce() -> R + 'static) -> loom::thr
 /// Every handle has gone once the last thread's work returns, so all memory must have gone too.
 fn finish_work() {
     if THREADS_AT_WORK.replace(THREADS_AT_WORK.get() - 1) == 1 {
-        assert_eq!(block_cache::live_blocks(), 0, "a leak, or a late free");
+        assert_eq!(slabs::live_blocks(), 0, "a leak, or a late free");
     }
 }

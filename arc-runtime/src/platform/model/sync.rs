@@ -4,22 +4,24 @@
 //! store to that word closes it. Any other store in between is a plain update.
 
 use std::cell::{Cell, UnsafeCell};
+use std::marker::PhantomData;
 use std::ptr;
-use std::sync::atomic::Ordering::{self, AcqRel, Acquire, Relaxed};
+use std::sync::atomic::Ordering::{self, AcqRel, Acquire, Relaxed, Release};
+use std::time::{Duration, Instant};
 
 use loom::sync::atomic::AtomicUsize;
 
-use super::block_cache;
 pub(crate) use super::model::global::{Global, Maker};
+use super::slabs;
 
 pub(crate) const fn limit(_shipped: usize, modelled: usize) -> usize {
     modelled
 }
 
 macro_rules! global {
-    ($(#[$attribute:meta])* static $name:ident: $type:ty = $value:expr;) => {
+    ($(#[$attribute:meta])* $visibility:vis static $name:ident: $type:ty = $value:expr;) => {
         $(#[$attribute])*
-        static $name: $crate::platform::sync::Global<$type> =
+        $visibility static $name: $crate::platform::sync::Global<$type> =
             $crate::platform::sync::Global(|| $value);
         inventory::submit!($crate::platform::sync::Maker(|| $name.make()));
     };
@@ -43,7 +45,13 @@ macro_rules! constructor {
     };
 }
 
-pub(crate) use {constructor, global, per_thread, repeat};
+macro_rules! read_per_thread {
+    ($name:ident, $while_it_is_freed:expr) => {
+        $name.with(std::cell::Cell::get)
+    };
+}
+
+pub(crate) use {constructor, global, per_thread, read_per_thread, repeat};
 
 /// What one thread has just done.
 #[derive(Default)]
@@ -87,11 +95,11 @@ impl Word {
     }
 
     fn access<R>(&self, operation: impl FnOnce(&AtomicUsize) -> R) -> R {
-        block_cache::note_use(self.address());
+        slabs::note_use(self.address());
         // SAFETY: only `set_plain` borrows it mutably, and no other thread runs meanwhile.
         let result = operation(unsafe { &*self.atomic.get() });
         // Loom lets other threads run at the start of the operation.
-        block_cache::assert_not_freed(self.address());
+        slabs::assert_not_freed(self.address());
         result
     }
 
@@ -124,13 +132,14 @@ impl Word {
         self.newest.set(value);
     }
 
-    /// Takes a lock. A swap that finds it taken writes nothing here, because loom could place that
-    /// write after the holder's unlock, which no processor can.
-    pub(crate) fn swap(&self, value: usize, order: Ordering) -> usize {
+    pub(crate) fn try_change(&self, from: usize, to: usize) -> bool {
         assert_outside_section("a lock");
-        let old = self.access(|atomic| atomic.compare_exchange(0, value, order, Relaxed));
-        self.newest.set(value);
-        old.unwrap_or_else(|old| old)
+        let is_changed =
+            self.access(|atomic| atomic.compare_exchange(from, to, AcqRel, Relaxed)).is_ok();
+        if is_changed {
+            self.newest.set(to);
+        }
+        is_changed
     }
 
     pub(crate) fn fetch_add(&self, delta: usize, order: Ordering) -> usize {
@@ -159,10 +168,44 @@ impl Word {
     /// # Safety
     /// None is needed: loom reports a race.
     pub(crate) unsafe fn set_plain(&self, value: usize) {
-        block_cache::note_use(self.address());
+        slabs::note_use(self.address());
         // SAFETY: another borrow would be a thread in mid-operation, which is that race.
         unsafe { &mut *self.atomic.get() }.with_mut(|word| *word = value);
         self.newest.set(value);
+    }
+
+    /// # Safety
+    /// None is needed: loom reports a race.
+    pub(crate) unsafe fn add_plain(&self, delta: usize) -> usize {
+        // SAFETY: both report a race themselves.
+        unsafe {
+            let new = self.get_plain().wrapping_add(delta);
+            self.set_plain(new);
+            new
+        }
+    }
+}
+
+pub(crate) type PointerWords = [*mut (); 2];
+
+pub(crate) struct PointerCell<P>([Word; 2], PhantomData<P>);
+
+impl<P> PointerCell<P> {
+    const WORDS: usize = size_of::<P>() / size_of::<usize>();
+
+    pub(crate) fn new(words: PointerWords) -> Self {
+        Self(words.map(|word| Word::new(word.expose_provenance())), PhantomData)
+    }
+
+    pub(crate) fn load(&self) -> PointerWords {
+        let load = |index| if index < Self::WORDS { self.0[index].load(Acquire) } else { 0 };
+        [0, 1].map(|index| ptr::with_exposed_provenance_mut(load(index)))
+    }
+
+    pub(crate) fn store(&self, words: PointerWords) {
+        for (cell, word) in self.0.iter().zip(words).take(Self::WORDS) {
+            cell.store(word.expose_provenance(), Release);
+        }
     }
 }
 
@@ -185,14 +228,29 @@ impl<T> Guarded<T> {
 pub(crate) fn light_fence() {
     assert_outside_section("a section");
     TRAIL.with(|trail| trail.section.set(Some(trail.last_stored.get())));
-    super::model::barrier::light_half();
+    super::os::barrier::light_half();
+}
+
+/// Time stands still, so that no run depends on it.
+pub(crate) fn now() -> Instant {
+    thread_local!(static START: Instant = Instant::now());
+    START.with(|start| *start)
 }
 
 /// Counts the turns that the thread was given while it still had to wait.
-#[derive(Default)]
 pub(crate) struct Backoff(usize);
 
 impl Backoff {
+    pub(crate) fn new() -> Self {
+        Self(0)
+    }
+
+    /// A thread has no patience here, so that the models reach the paths where it steps in.
+    #[expect(clippy::unused_self, reason = "the signature is the real one's")]
+    pub(crate) fn has_waited(&self, _: Duration) -> bool {
+        true
+    }
+
     /// Returns only when looking again can help, so that a spin adds few interleavings.
     pub(crate) fn wait(&mut self) {
         assert_outside_section("a wait");

@@ -5,13 +5,11 @@
 //! A wrong answer changes when an object dies, and never whether memory is safe.
 
 use std::panic::Location;
+use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use super::bodies::{Bodies, Link, Registration};
-use crate::platform::lock::Lock;
-use crate::platform::os;
-use crate::platform::sync::global;
+use crate::platform::lock::locks;
 
 const CACHE_SLOTS: usize = 1 << 16;
 const SLOTS_PER_PART: usize = CACHE_SLOTS / u128::BITS as usize;
@@ -29,9 +27,9 @@ struct Known {
     cached_parts: u128,
 }
 
-global! {
-    /// Its holder allocates nothing and takes no other lock.
-    static KNOWN: Lock<Known> = Lock::new(Known { bodies: Bodies::new(&CHAINS), cached_parts: 0 });
+locks! {
+    /// Its holder allocates nothing.
+    static KNOWN: [Known; 1] = Known { bodies: Bodies::new(&CHAINS), cached_parts: 0 }, Leaf;
 }
 
 #[inline(always)]
@@ -49,8 +47,7 @@ pub(crate) fn claims(site: &'static Location<'static>) -> bool {
 #[cold]
 fn look_up(site: &'static Location<'static>, slot: &AtomicUsize) -> bool {
     let index = CACHE.element_offset(slot).expect("the slot is one of the cache's");
-    survive_forks();
-    let mut known = KNOWN.lock();
+    let mut known = KNOWN.lock(0);
     let claims = known.bodies.cover(site.file(), (site.line(), site.column()));
     known.cached_parts |= 1 << (index / SLOTS_PER_PART);
     slot.store(std::ptr::from_ref(site).addr() | usize::from(claims), Relaxed);
@@ -60,8 +57,7 @@ fn look_up(site: &'static Location<'static>, slot: &AtomicUsize) -> bool {
 impl Registration {
     /// Called as the body's library is loaded, and again as it is unloaded.
     pub fn load_or_unload(&'static self) {
-        survive_forks();
-        let mut known = KNOWN.lock();
+        let mut known = KNOWN.lock_while_loading(0);
         // WebAssembly unloads nothing, and may run a constructor many times.
         if !self.is_loaded() {
             known.bodies.insert(self);
@@ -77,22 +73,5 @@ impl Registration {
                 slot.store(0, Relaxed);
             }
         }
-    }
-}
-
-/// Holds the lock across a fork, so that the child does not inherit it from a thread that is gone.
-fn survive_forks() {
-    static IS_ARRANGED: AtomicBool = AtomicBool::new(false);
-    extern "C" fn before() {
-        std::mem::forget(KNOWN.lock());
-    }
-    /// # Safety
-    /// This thread has run `before`.
-    unsafe extern "C" fn after() {
-        // SAFETY: `before` took the lock and forgot its guard (I9).
-        drop(unsafe { KNOWN.resume() });
-    }
-    if !IS_ARRANGED.load(Relaxed) && !IS_ARRANGED.swap(true, Relaxed) {
-        os::around_fork(before, after, after);
     }
 }

@@ -4,44 +4,40 @@
 //! first moves it to the pool that was current when it was parked.
 
 use super::return_address::ReturnAddress;
-use crate::object::events::{self, Event};
-use crate::object::raw::RawObject;
-use crate::pool::stack;
+use crate::object::events::Kind;
+use crate::object::reference::{ObjectRef, OwnedObject};
+use crate::platform::thread::ThreadState;
+use crate::pool::stack::Stack;
 
 /// Parks a result if the code at `caller` may claim it, and autoreleases it if not.
 ///
 /// # Safety
-/// The caller gives up a reference that it owns, to an object that may be counted on this thread.
 /// The current call will return to `caller`.
 #[inline]
-pub(crate) unsafe fn offer(object: RawObject, caller: ReturnAddress) {
-    if object.is_tagged() {
+pub(crate) unsafe fn offer(object: OwnedObject, caller: ReturnAddress) {
+    if object.borrow().is_tagged() {
         return;
     }
+    let stack = Stack::current();
     // SAFETY: the call returns there, as our caller promises (I13).
     let Some(claimant) = (unsafe { caller.expected_claimant() }) else {
-        // SAFETY: the pool takes the reference that our caller gives up (I2).
-        return unsafe { stack::autorelease(object, None) };
+        return stack.add(object, None);
     };
-    let stack = stack::current();
     stack.flush_parked();
-    stack.drain_at_exit();
     stack.parked.set(Some(object));
-    stack.claimant.set(claimant);
+    stack.claimant.set(Some(claimant));
 }
 
-/// Says whether the object was parked for this claim. If so, its reference is now the caller's.
+/// Gives the parked reference, if it is to this object and was parked for this claim.
 #[inline]
-pub(crate) fn claim(object: RawObject, caller: ReturnAddress) -> bool {
-    let stack = stack::current();
-    let is_offered =
-        stack.parked.get() == Some(object) && stack.claimant.get() == caller.claimant();
-    if is_offered {
-        stack.parked.set(None);
-        // SAFETY: the parked reference, now the caller's, keeps the object alive (I2).
-        unsafe { events::object(Event::Handoff, object) };
-    } else {
-        stack.flush_parked();
+pub(crate) fn claim(object: ObjectRef, caller: ReturnAddress) -> Option<OwnedObject> {
+    let stack = Stack::current();
+    let is_claimant = stack.claimant.take()? == caller.claimant();
+    let parked = stack.parked.take()?;
+    if is_claimant && parked.borrow() == object {
+        object.report(Kind::Handoff);
+        return Some(parked);
     }
-    is_offered
+    stack.add(parked, None);
+    None
 }

@@ -3,22 +3,10 @@
 pub use tracing;
 
 pub use crate::__inspect as inspect;
+pub use crate::diagnostics::captures::{Capture, Captured, note_captures};
 use crate::leaks::generic::{Container, show_unknown};
 use crate::leaks::{self, Inspect, Inspector};
-pub use crate::object::events::{Observation, Trace};
-pub use crate::values::captures::{Capture, Captured, note_captures};
-
-/// Does anything watch events?
-pub const IS_ENABLED: bool = true;
-
-/// Lets a function that makes an object say where it was called.
-macro_rules! tracking_the_caller {
-    ($function:item) => {
-        #[track_caller]
-        $function
-    };
-}
-pub(crate) use tracking_the_caller;
+pub use crate::watch::Observation;
 
 /// Keeps its input.
 #[doc(hidden)]

@@ -6,21 +6,9 @@
 #[cfg_attr(not(feature = "diagnostics"), path = "disabled.rs")]
 mod feature;
 
+#[allow(unused_imports, unreachable_pub, reason = "without the feature it has only macros")]
 pub use feature::*;
 
 pub use crate::{
-    __class_diagnostics as class_diagnostics, __if_diagnostics as if_diagnostics,
-    __with_captures as with_captures,
+    __if_diagnostics as if_diagnostics, __watcher as watcher, __with_captures as with_captures,
 };
-
-/// The items of a class's impl that the feature needs.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __class_diagnostics {
-    ($name:literal, $inspect:expr) => {
-        $crate::__private::if_diagnostics! {
-            const __TRACE: $crate::__private::Trace = $crate::__trace_as!("class::", $name);
-            const __INSPECT: fn(&Self, &mut $crate::leaks::Inspector) = $inspect;
-        }
-    };
-}

@@ -2,30 +2,38 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::record::{self, CLASS_BUCKETS};
-use super::{Domain, registry};
+use super::domain::Domain;
+use super::record::{CLASS_BUCKETS, OwnRecord};
+use super::registry;
 use crate::object::descriptor::Descriptor;
 
 #[inline(always)]
 pub(in crate::object) fn domain_for_new_object(class_address: usize) -> Domain {
-    let index = class_address / align_of::<Descriptor>() % CLASS_BUCKETS;
-    match Domain::of(record::current().buckets[index].domain.load(Relaxed)) {
-        Domain::SHARED => renew(index),
-        domain => domain,
+    let index = class_address / const { align_of::<Descriptor>() } % CLASS_BUCKETS;
+    if let Some(record) = OwnRecord::current() {
+        let stamp = record.get().buckets[index].domain.load(Relaxed);
+        if stamp != 0 {
+            return Domain::of(stamp);
+        }
     }
+    renew(index)
 }
 
 /// After a bucket's k-th revocation its next 4^(k-1) - 1 objects are born shared, so barriers grow
 /// with the logarithm of the allocations.
 #[inline(never)]
 fn renew(index: usize) -> Domain {
-    let Some(record) = record::own() else { return Domain::SHARED };
-    let bucket = &record.buckets[index];
-    if let Some(penalty) = bucket.penalty.load(Relaxed).checked_sub(1)
-        && bucket.domain.load(Relaxed) == Domain::SHARED.bits()
-    {
+    let Some(record) = OwnRecord::current().or_else(registry::take_record) else {
+        return Domain::NONE;
+    };
+    let bucket = &record.get().buckets[index];
+    let inherited = Domain::of(bucket.domain.load(Relaxed));
+    if inherited != Domain::NONE {
+        inherited
+    } else if let Some(penalty) = bucket.penalty.load(Relaxed).checked_sub(1) {
         bucket.penalty.store(penalty, Relaxed);
-        return Domain::SHARED;
+        Domain::NONE
+    } else {
+        registry::lock().assign_domain(record, bucket)
     }
-    registry::assign_domain(record, bucket)
 }

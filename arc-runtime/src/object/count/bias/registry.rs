@@ -1,197 +1,228 @@
-//! The slow side of bias, under one lock: records, domain ids and revocation.
+//! The list of thread records, and the handing out of records and domains.
+//!
+//! Its lock is held for a few steps at a time, and never over a barrier or a wait, so that a thread
+//! that has been descheduled in a section holds up only those who need its objects.
 
+use std::cell::Cell;
 use std::ptr;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::time::Duration;
 
-use super::record::{self, Bucket, Record};
-use super::{ANNOUNCED_READS, DOMAINS, Domain, EVERY_DOMAIN, IDLE, REVOKING, SHARED};
-use crate::object::fork;
-use crate::platform::lock::{Guard, Lock};
-use crate::platform::os::{self, Barrier};
-use crate::platform::report::fatal;
-use crate::platform::switches;
-use crate::platform::sync::{Backoff, global};
+use super::budget::Budget;
+use super::domain::{DOMAINS, Domain};
+use super::record::{Bucket, OwnRecord, Record};
+use crate::platform::lock::{Guard, locks};
+use crate::platform::os::{self, ThreadId, barrier, loader};
+use crate::platform::sync::{Word, global};
+use crate::platform::thread::{Layer, ThreadState, cached};
+use crate::platform::{fork, switches};
 
-struct Registry {
-    /// Undecided until first needed.
-    enabled: Option<bool>,
-    records: Vec<&'static Record>,
+/// It moves one way, and may go from the first straight to the last.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::object::count) enum Mode {
+    Undecided,
+    On,
+    /// No domain or slot is handed out, but threads may still be in sections.
+    Ending,
+    Off,
+}
+
+pub(in crate::object::count) struct Registry {
+    pub(in crate::object::count) mode: Mode,
+    /// Each record, and the thread that has it now.
+    members: Vec<(&'static Record, Option<ThreadId>)>,
     spare_records: Vec<&'static Record>,
-    /// Ids are never reused: dead stamps cannot be found, so a reused id would bias them again.
-    last_domain: usize,
-    barriers: usize,
+    pub(in crate::object::count) budget: Budget,
+    pub(in crate::object::count) statistics: Statistics,
+}
+
+/// What bias and hot counts have cost the process so far.
+///
+/// ```
+/// assert_eq!(arc_runtime::bias::statistics().barriers, 0);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Statistics {
+    /// Process-wide barriers issued.
+    pub barriers: usize,
+    /// The time that those took.
+    pub barrier_time: Duration,
+    /// Domain ids taken, of 65,535. After the last, new domains count with plain atomics.
+    pub domains: usize,
+    /// Per-thread records made. They are reused, so this is the most threads that had one at once.
+    pub thread_records: usize,
+    /// How often an object has become hot, so that threads count it each by themselves.
+    pub promotions: usize,
+}
+
+locks! {
+    static REGISTRY: [Registry; 1] = Registry {
+        mode: Mode::Undecided,
+        members: Vec::new(),
+        spare_records: Vec::new(),
+        budget: Budget::new(),
+        statistics: Statistics {
+            barriers: 0,
+            barrier_time: Duration::ZERO,
+            domains: 0,
+            thread_records: 0,
+            promotions: 0,
+        },
+    }, Registry;
 }
 
 global! {
-    static REGISTRY: Lock<Registry> = Lock::new(Registry {
-        enabled: None,
-        records: Vec::new(),
-        spare_records: Vec::new(),
-        last_domain: 0,
-        barriers: 0,
-    });
+    /// Zero, or once the mode is off, one of the two below.
+    static UNBIASED: Word = Word::new(0);
 }
 
-fn lock() -> Guard<'static, Registry> {
-    fork::install_handlers();
-    REGISTRY.lock()
+/// An object may still be hot, or be biased in another copy of the runtime.
+const LOOK_FIRST: usize = 1;
+const ALL_PLAIN: usize = 2;
+
+global! {
+    /// How many threads have decided on a barrier and not yet finished it.
+    pub(super) static ISSUING: Word = Word::new(0);
+}
+
+/// May an atomic count be updated without a look at its header first?
+#[inline(always)]
+pub(in crate::object::count) fn are_all_counts_plain() -> bool {
+    UNBIASED.load(Acquire) == ALL_PLAIN
+}
+
+pub(in crate::object::count) fn lock() -> Guard<'static, Registry> {
+    let mut registry = REGISTRY.lock(0);
+    if fork::is_new_child() {
+        registry.forget_other_threads();
+    }
+    registry
+}
+
+/// Locks it, having decided whether bias is on.
+pub(super) fn lock_decided(is_wanted: bool) -> Guard<'static, Registry> {
+    let registry = lock();
+    if registry.mode != Mode::Undecided {
+        return registry;
+    }
+    drop(registry);
+    // Two copies would give the same ids to different owners (I15).
+    let is_first_copy = loader::is_first_copy();
+    let is_on =
+        is_wanted && is_first_copy && !switches::get().disable_bias && barrier::is_available();
+    if is_on {
+        os::around_fork(None, None, Some(in_child_of_fork));
+    }
+    let mut registry = lock();
+    match registry.mode {
+        Mode::Undecided if is_on => registry.mode = Mode::On,
+        Mode::Undecided => registry.transition_to_off(is_first_copy),
+        _ => {}
+    }
+    registry
+}
+
+extern "C" fn in_child_of_fork() {
+    lock().forget_other_threads();
 }
 
 impl Registry {
-    fn is_enabled(&mut self) -> bool {
-        *self.enabled.get_or_insert_with(|| {
-            let enabled = !switches::get().disable_bias && os::has_barrier();
-            ANNOUNCED_READS.store(enabled.into(), Relaxed);
-            enabled
-        })
+    pub(in crate::object::count) fn records(&self) -> impl Iterator<Item = &'static Record> {
+        self.members.iter().map(|&(record, _)| record)
     }
 
-    /// Waits until no other thread is in a section that began before the call and that `matters`.
-    fn wait_out(&mut self, owner: Option<&'static Record>, matters: impl Fn(usize) -> bool) {
-        let me = record::current().id();
-        let candidates = owner.as_ref().map_or(&self.records[..], std::slice::from_ref);
-        // A record changes hands under this lock, which orders its past sections already.
-        let mut running = candidates
-            .iter()
-            .filter(|record| record.id() != me && record.in_use.load(Relaxed) != 0)
-            .peekable();
-        if running.peek().is_none() {
-            return;
-        }
-        let barrier = os::barrier();
-        if barrier == Barrier::Refused {
-            fatal(
-                "the system now refuses every process-wide barrier; call \
-                 `arc_runtime::bias::disable()` before entering a sandbox, \
-                 or set ARC_DISABLE_BIAS=yes",
-            );
-        }
-        for record in running {
-            let mut backoff = Backoff::default();
-            while matters(record.announcement.load(Acquire)) {
-                backoff.wait();
-            }
-        }
-        self.barriers += 1;
-        if barrier == Barrier::Slow {
-            self.disable();
-        }
+    pub(super) fn domains(&self) -> impl Iterator<Item = Domain> + use<> {
+        (1..=self.statistics.domains).map(Domain::of)
     }
 
-    fn disable(&mut self) {
-        if self.enabled.replace(false) != Some(true) {
-            return;
-        }
-        ANNOUNCED_READS.store(0, Relaxed);
-        let states = (1..=self.last_domain).map(|id| Domain(id).state());
-        for state in states.clone().filter(|state| state.load(Relaxed) != SHARED) {
-            state.store(REVOKING, Relaxed);
-        }
-        self.wait_out(None, |subject| subject != IDLE);
-        states.for_each(|state| state.store(SHARED, Release));
+    /// A record changes hands under the lock, which orders the sections of its earlier threads.
+    pub(super) fn thread_with(&self, record: &Record) -> Option<ThreadId> {
+        self.members[record.index].1
     }
-}
 
-pub(super) fn lend_record() -> Option<&'static Record> {
-    let mut registry = lock();
-    if !registry.is_enabled() {
-        return None;
+    pub(super) fn transition_to_off(&mut self, are_all_counts_plain: bool) {
+        self.mode = Mode::Off;
+        UNBIASED.store(if are_all_counts_plain { ALL_PLAIN } else { LOOK_FIRST }, Release);
     }
-    let record = registry.spare_records.pop().unwrap_or_else(|| {
-        let record = &*Box::leak(Box::new(Record::new()));
-        registry.records.push(record);
+
+    fn lend_record(&mut self) -> &'static Record {
+        let record = self.spare_records.pop().unwrap_or_else(|| {
+            let record = &*Box::leak(Box::new(Record::new(self.members.len())));
+            self.members.push((record, None));
+            self.statistics.thread_records += 1;
+            record
+        });
+        self.members[record.index].1 = Some(barrier::this_thread());
         record
-    });
-    record.in_use.store(1, Relaxed);
-    Some(record)
-}
-
-pub(super) fn take_back_record(record: &'static Record) {
-    let mut registry = lock();
-    record.in_use.store(0, Relaxed);
-    registry.spare_records.push(record);
-}
-
-/// Gives the bucket a domain, unless it has inherited one or none is to be had.
-#[cold]
-pub(super) fn assign_domain(record: &'static Record, bucket: &Bucket) -> Domain {
-    let mut registry = lock();
-    let inherited = Domain::of(bucket.domain.load(Relaxed));
-    if inherited != Domain::SHARED {
-        return inherited;
     }
-    if !registry.is_enabled() || registry.last_domain == DOMAINS - 1 {
-        bucket.penalty.store(usize::MAX, Relaxed);
-        return Domain::SHARED;
-    }
-    registry.last_domain += 1;
-    let domain = Domain(registry.last_domain);
-    domain.state().store(ptr::from_ref(record).expose_provenance(), Release);
-    let taken = bucket.domains_taken.fetch_add(1, Relaxed);
-    bucket.penalty.store((1 << (2 * taken.min(31))) - 1, Relaxed);
-    bucket.domain.store(domain.bits(), Relaxed);
-    domain
-}
 
-#[cold]
-#[inline(never)]
-pub(super) fn revoke(domain: Domain) {
-    let mut registry = lock();
-    let state = domain.state().load(Acquire);
-    if state == SHARED {
-        return;
+    /// They are gone, perhaps from inside a section, so their records are not lent again.
+    fn forget_other_threads(&mut self) {
+        let own = OwnRecord::current().map(|record| record.get().index);
+        for (record, thread) in &mut self.members {
+            *thread = (Some(record.index) == own).then(barrier::this_thread);
+        }
+        ISSUING.store(0, Relaxed);
     }
-    // SAFETY: `REVOKING` is never seen under the lock, so this is a record, which is never freed
-    // (I4).
-    let owner: &Record = unsafe { &*ptr::with_exposed_provenance(state) };
-    // Not yet `SHARED`, or a third thread would skip the wait.
-    domain.state().store(REVOKING, Relaxed);
-    registry.wait_out(Some(owner), |subject| subject == domain.bits() || subject == EVERY_DOMAIN);
-    domain.state().store(SHARED, Release);
-    if let Some(bucket) =
-        owner.buckets.iter().find(|bucket| bucket.domain.load(Relaxed) == domain.bits())
-    {
-        bucket.domain.store(Domain::SHARED.bits(), Relaxed);
+
+    /// Gives the bucket a domain, unless none is to be had.
+    pub(super) fn assign_domain(&mut self, owner: OwnRecord, bucket: &Bucket) -> Domain {
+        if self.mode != Mode::On || self.statistics.domains == DOMAINS - 1 {
+            bucket.penalty.store(usize::MAX, Relaxed);
+            return Domain::NONE;
+        }
+        self.statistics.domains += 1;
+        let domain = Domain::of(self.statistics.domains);
+        domain.transition_to_owned(ptr::from_ref(owner.get()).expose_provenance());
+        let taken = bucket.domains_taken.fetch_add(1, Relaxed);
+        bucket.penalty.store((1 << (2 * taken.min(31))) - 1, Relaxed);
+        bucket.domain.store(domain.bits(), Relaxed);
+        domain
     }
 }
 
-/// Waits until every announced read of the weak entry has ended or will see it cleared.
-#[cold]
-pub(in crate::object) fn wait_for_readers(entry_address: usize) {
-    let mut registry = lock();
-    if registry.is_enabled() {
-        registry.wait_out(None, |subject| subject == entry_address);
+/// A thread's hold on its record.
+#[derive(Default)]
+struct Lease(Cell<Option<&'static Record>>);
+
+cached!(Lease);
+
+impl ThreadState for Lease {
+    const LAYER: Layer = Layer::Bias;
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        if let Some(record) = self.0.get() {
+            OwnRecord::set_current(None);
+            let mut registry = lock();
+            registry.members[record.index].1 = None;
+            registry.spare_records.push(record);
+        }
     }
 }
 
-pub(crate) fn disable() {
-    lock().disable();
+/// Gives this thread a record, unless bias is off.
+#[inline(always)]
+pub(in crate::object::count) fn take_record() -> Option<OwnRecord> {
+    #[cold]
+    fn take() -> Option<OwnRecord> {
+        let lease = Lease::current();
+        if lease.0.get().is_none() {
+            let mut registry = lock_decided(true);
+            lease.0.set((registry.mode == Mode::On).then(|| registry.lend_record()));
+        }
+        OwnRecord::set_current(lease.0.get());
+        OwnRecord::current()
+    }
+    if UNBIASED.load(Relaxed) == 0 { take() } else { None }
 }
 
 pub(crate) fn is_enabled() -> bool {
-    lock().is_enabled()
+    lock_decided(true).mode == Mode::On
 }
 
-/// Barriers issued, domains made and thread records made.
-pub(crate) fn statistics() -> [usize; 3] {
-    let registry = lock();
-    [registry.barriers, registry.last_domain, registry.records.len()]
-}
-
-pub(in crate::object) fn before_fork() {
-    std::mem::forget(REGISTRY.lock());
-}
-
-/// # Safety
-/// This thread called [`before_fork`].
-pub(in crate::object) unsafe fn after_fork(in_child: bool) {
-    // SAFETY: `before_fork` forgot the guard (I9).
-    let registry = unsafe { REGISTRY.resume() };
-    if in_child {
-        // The other threads are gone, perhaps from inside a section that nobody must wait for.
-        let me = record::current().id();
-        for record in registry.records.iter().filter(|record| record.id() != me) {
-            record.in_use.store(0, Relaxed);
-        }
-    }
+pub(crate) fn statistics() -> Statistics {
+    lock().statistics
 }

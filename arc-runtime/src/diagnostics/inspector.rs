@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::raw::RawObject;
+use crate::object::reference::OwnedObject;
 
 /// Users' types nest this deep before the rest is called opaque, which bounds the stack.
 const MAX_DEPTH: usize = 200;
@@ -15,32 +15,9 @@ pub(crate) enum Place {
     Association,
 }
 
-/// Owns one reference, to keep an object alive while it is looked at.
-pub(crate) struct Pinned(RawObject);
-
-impl Pinned {
-    /// # Safety
-    /// The caller gives up a reference that it owns, to an object that may be counted on this
-    /// thread.
-    pub(crate) unsafe fn adopt(object: RawObject) -> Self {
-        Self(object)
-    }
-
-    pub(crate) fn object(&self) -> RawObject {
-        self.0
-    }
-}
-
-impl Drop for Pinned {
-    fn drop(&mut self) {
-        // SAFETY: the reference is ours (I2), and a pin is not `Send` (I3).
-        unsafe { self.0.release(None) }
-    }
-}
-
 pub(crate) enum Target {
     /// Retained, so that it can be inspected in its turn.
-    Object(Pinned),
+    Object(OwnedObject),
     /// Known only by its address, which is never read.
     Address(usize),
     /// Known only by the word that weak references to it have.
@@ -98,12 +75,9 @@ impl Inspector {
         self.found.push(Found { place: self.place, is_strong, target });
     }
 
-    /// # Safety
-    /// The caller gives up a reference that it owns, to an object that may be counted on this
-    /// thread.
-    pub(crate) unsafe fn add_object(&mut self, object: RawObject, is_strong: bool) {
-        if !object.is_tagged() {
-            self.add(Target::Object(Pinned(object)), is_strong);
+    pub(crate) fn add_object(&mut self, object: OwnedObject, is_strong: bool) {
+        if !object.borrow().is_tagged() {
+            self.add(Target::Object(object), is_strong);
         }
     }
 }

@@ -9,11 +9,11 @@ use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 
+use crate::diagnostics::inspector::{Inspector, Place, Target};
 use crate::diagnostics::leaks::registry::note_captured;
-use crate::handles::object::{Object, raw};
+use crate::handles::object::{Object, untyped};
 use crate::handles::storable::OwningHandle;
 use crate::handles::weak::Weak;
-use crate::object::inspector::{Inspector, Place, Target};
 
 /// One entry of a capture list.
 pub struct Capture {
@@ -35,14 +35,14 @@ impl<V: OwningHandle> Captured for V {
         let word = self
             .object()
             .inspect(|object| note_captured(*object))
-            .map_or(0, |object| raw(object).address().get());
+            .map_or(0, |object| untyped(object).address());
         Capture { name, is_strong: true, word, size: size_of::<V>() }
     }
 }
 
 impl<T: ?Sized + Object> Captured for Weak<T> {
     fn describe(&self, name: &'static str) -> Capture {
-        let word = self.raw().map_or(0, |weak| weak.0.get());
+        let word = self.word().bits();
         Capture { name, is_strong: false, word, size: size_of::<Self>() }
     }
 }

@@ -1,0 +1,62 @@
+//! What a class and a block carry so that they can be traced and looked into. It stands in for
+//! `watch.rs` of the crate's root.
+
+pub(crate) use crate::diagnostics::captures::Captures;
+use crate::diagnostics::inspector::Inspector;
+pub(crate) use crate::diagnostics::leaks::ignore as unwatched;
+use crate::object::events::Kind;
+use crate::object::reference::{Form, ObjectRef};
+
+/// An event, with all that is needed of its object, which may be gone by the time it is sent.
+#[derive(Clone, Copy)]
+pub struct Observation {
+    pub(crate) kind: Kind,
+    pub(crate) object: Option<(&'static str, usize)>,
+    pub(crate) trace: Trace,
+}
+
+/// Sends an event to `tracing`, and says whether a subscriber wanted it. Each class has its own,
+/// since a target must be a constant.
+pub(crate) type Trace = fn(&Observation) -> bool;
+
+/// How objects of one class are traced and looked into.
+#[derive(Clone, Copy)]
+pub struct Watcher {
+    pub(crate) trace: Trace,
+    inspect: unsafe fn(*const (), &mut Inspector),
+}
+
+impl Watcher {
+    /// `inspect` shows the references in the class's own fields.
+    pub const fn new<T>(trace: Trace, inspect: fn(&T, &mut Inspector)) -> Self {
+        // SAFETY: a reference to a sized type is passed as any thin pointer is, and
+        // `show_references` passes only a `T` (I7).
+        let inspect = unsafe {
+            std::mem::transmute::<fn(&T, &mut Inspector), unsafe fn(*const (), &mut Inspector)>(
+                inspect,
+            )
+        };
+        Self { trace, inspect }
+    }
+}
+
+/// Shows the references in an object's fields, subclass first.
+pub(crate) fn show_references(object: ObjectRef, inspector: &mut Inspector) {
+    let Form::Heap(class) = object.form() else { return };
+    for class in class.lineage() {
+        // SAFETY: a watcher is for its own class, which may be read at the object's address (I7).
+        unsafe { (class.watcher.inspect)(object.cast().as_ptr(), inspector) }
+    }
+}
+
+/// Makes a class's [`Watcher`] from its type, its `tracing` target and what shows its references.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __watcher {
+    ($class:ty, [$($target:literal),*]) => {
+        $crate::__watcher!($class, [$($target),*], |_, _| {})
+    };
+    ($class:ty, [$($target:literal),*], $inspect:expr) => {
+        $crate::__private::Watcher::new::<$class>($crate::__trace_as!($($target),*), $inspect)
+    };
+}

@@ -1,0 +1,92 @@
+//! Domains, and the state of each.
+//!
+//! A state moves one way: unused, owned, revoking, shared. Ids are never reused, since dead stamps
+//! cannot be found and a reused id would bias them again (I4).
+
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+
+use crate::platform::copies::refuse_another_copys_object;
+use crate::platform::sync::{Word, global, limit, repeat};
+
+const DOMAIN_BITS: u32 = 16;
+pub(super) const DOMAINS: usize = limit(1 << DOMAIN_BITS, 4);
+
+// Any other state is the address of the owner's record, perhaps with `REVOKING`.
+const UNUSED: usize = 0;
+const SHARED: usize = 2;
+const REVOKING: usize = 1;
+
+global! {
+    static STATES: [Word; DOMAINS] = repeat![Word::new(UNUSED); DOMAINS];
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Domain(u16);
+
+/// Where a domain stands. An owner is known by the address of its record.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum State {
+    Owned(usize),
+    Revoking(usize),
+    Shared,
+}
+
+impl Domain {
+    pub(crate) const BITS: u32 = DOMAIN_BITS;
+    /// Never has an owner.
+    pub(crate) const NONE: Self = Self(0);
+
+    /// Reads the stamp in the low bits of a word.
+    #[inline(always)]
+    #[expect(clippy::cast_possible_truncation, reason = "the other bits are not the stamp")]
+    pub(crate) fn of(word: usize) -> Self {
+        Self(word as u16)
+    }
+
+    #[inline(always)]
+    pub(crate) fn bits(self) -> usize {
+        self.0 as usize
+    }
+
+    #[inline(always)]
+    pub(super) fn is_owned_by(self, record: usize) -> bool {
+        STATES[self.bits()].load(Relaxed) == record
+    }
+
+    /// Has every plain update of it happened before now?
+    #[inline(always)]
+    pub(super) fn is_shared(self) -> bool {
+        self.0 == 0 || STATES[self.bits()].load(Acquire) == SHARED
+    }
+
+    /// Of any but [`Self::NONE`].
+    pub(super) fn state(self) -> State {
+        match STATES[self.bits()].load(Acquire) {
+            // Only the first copy of the runtime makes domains, so this is another one.
+            UNUSED => refuse_another_copys_object(),
+            SHARED => State::Shared,
+            owner if owner & REVOKING == 0 => State::Owned(owner),
+            revoking => State::Revoking(revoking - REVOKING),
+        }
+    }
+
+    pub(super) fn transition_to_owned(self, record: usize) {
+        STATES[self.bits()].store(record, Release);
+    }
+
+    /// Gives the state that it was in, and changes only an owned one.
+    pub(super) fn transition_to_revoking(self) -> State {
+        loop {
+            let state = self.state();
+            let State::Owned(owner) = state else { return state };
+            if STATES[self.bits()].try_change(owner, owner | REVOKING) {
+                return state;
+            }
+        }
+    }
+
+    /// For a domain whose owner is outside any section of it, and will enter no more.
+    pub(super) fn transition_to_shared(self) {
+        let _ = STATES[self.bits()].update(|_| Some(SHARED));
+    }
+}

@@ -1,0 +1,113 @@
+//! Destroys a chain of objects in a loop, in the order that recursion would, with no memory but
+//! their own.
+//!
+//! An object whose link has led to another death waits for that one to end. The dead link's room
+//! holds the object that waits for it in turn, and its count holds which field is next.
+
+use super::steps::{Doomed, Dying, Fate};
+use crate::object::count::strong::Released;
+use crate::object::descriptor::{Chain, Descriptor, Ending, Member};
+use crate::object::events::Kind;
+use crate::object::reference::ObjectRef;
+use crate::platform::panics::Panics;
+
+/// A bookmark must fit the inline count. Later fields recurse.
+const MOST_BOOKMARKS: usize = 1 << 16;
+
+pub(super) fn destroy(first: Dying, panics: &mut Panics) {
+    let Some(mut current) = begin(first, panics) else { return };
+    let (mut waiting, mut next_field) = (None::<Doomed>, 0);
+    loop {
+        let class = current.header().class();
+        let Some(member) = member_at(class, next_field) else {
+            let Some(Chain { shape, .. }) = &class.chain else { unreachable!("`begin` saw one") };
+            // SAFETY: the shape is its class's (I7), and every member has been ended.
+            unsafe { current.end(shape, panics) };
+            let Some(owner) = waiting else { return };
+            let link = member_at(owner.header().class(), owner.bookmark());
+            let link = owner.field_at(link.expect("a bookmark is at a link").offset);
+            // SAFETY: the owner's link was given this value when the owner began to wait (I1).
+            waiting = unsafe { link.cast().read() };
+            (next_field, current) = (owner.bookmark() + 1, owner);
+            continue;
+        };
+        let field = current.field_at(member.offset);
+        // SAFETY: the member is of the object's own class (I7), and `next_field` passes it once.
+        let child = unsafe { end_member(member, field, panics) };
+        match child {
+            Some(child) if next_field >= MOST_BOOKMARKS => recurse(child, panics),
+            Some(child) => {
+                if let Some(child) = begin(child, panics) {
+                    current.set_bookmark(next_field);
+                    // SAFETY: the link has been used up, and has room for a pointer (I1).
+                    unsafe { field.cast().write(waiting) };
+                    (waiting, current, next_field) = (Some(current), child, 0);
+                    continue;
+                }
+            }
+            None => {}
+        }
+        next_field += 1;
+    }
+}
+
+/// Counts the class's own members first, and then each ancestor's.
+#[inline]
+fn member_at(mut class: &Descriptor, mut index: usize) -> Option<&'static Member> {
+    while index >= class.members.len() {
+        index -= class.members.len();
+        class = class.superclass?;
+    }
+    Some(&class.members[index])
+}
+
+/// Gives the object if it is left for the loop to finish.
+#[inline]
+fn begin(dying: Dying, panics: &mut Panics) -> Option<Doomed> {
+    let (class, pointer) = (dying.class(), dying.pointer());
+    let Some(Chain { run_hooks, .. }) = class.chain.filter(|_| class.maker.is_this_copy()) else {
+        recurse(dying, panics);
+        return None;
+    };
+    // SAFETY: the function is of the object's own class (I7), and no field has been touched yet.
+    match dying.begin(class.has_hook, || unsafe { run_hooks(pointer, panics) }) {
+        Fate::Dies(doomed) => Some(doomed),
+        Fate::Kept => None,
+    }
+}
+
+#[expect(clippy::needless_pass_by_value, reason = "the object is used up")]
+fn recurse(dying: Dying, panics: &mut Panics) {
+    // SAFETY: a `Dying` is an object straight after its last release (I2), and this is its class.
+    panics.catch(|| unsafe { (dying.class().deallocate)(dying.pointer()) });
+}
+
+/// Gives the object that the member was the last owner of, if it is a link.
+///
+/// # Safety
+/// `field` is that member of a doomed object, and has not been ended.
+#[inline]
+unsafe fn end_member(
+    member: &Member,
+    field: std::ptr::NonNull<u8>,
+    panics: &mut Panics,
+) -> Option<Dying> {
+    // SAFETY: each function is of the field's own type (I7), and a link gives up the reference that
+    // is released here (I2).
+    unsafe {
+        match member.ending {
+            Ending::Nothing => None,
+            Ending::Drop(drop) => {
+                panics.catch(|| drop(field));
+                None
+            }
+            Ending::Link(take) => {
+                let child = ObjectRef::new(take(field)?, None);
+                child.report(Kind::Release);
+                let child = child.counted()?;
+                let is_last = matches!(child.release(), Released::WasLast);
+                is_last.then(|| Dying::new(child.get().allocation(), child.counting()))
+            }
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! What follows the last release: weak references, hooks, fields, associations, memory.
+//!
+//! When a last release returns, the object and all that it alone owned are destroyed, in the same
+//! order at any depth. Shallow teardowns simply recurse. A deep one goes on in a loop through the
+//! fields that are links (`chain`), and on a new stack through any other.
+
+mod chain;
+pub(crate) mod link;
+mod steps;
+
+use std::ptr::NonNull;
+
+use self::steps::{Dying, Fate};
+use super::header::Header;
+use super::instance::Instance;
+use super::isa::{HAS_ASSOCIATIONS, WEAKLY_REFERENCED};
+use crate::platform::panics::Panics;
+use crate::platform::stack::{self, Depth};
+
+/// # Safety
+/// The caller made the last release of this `T`, and has run no user code since.
+pub(super) unsafe fn deallocate<T: Instance>(object: NonNull<u8>) {
+    let this = object.as_ptr() as *mut T;
+    // SAFETY: a `T` is counted that way, and the caller has it to itself (I2).
+    let dying = unsafe { Dying::new(object, T::COUNTING) };
+    if !T::HAS_HOOK && !T::NEEDS_DROP && !dying.has(WEAKLY_REFERENCED | HAS_ASSOCIATIONS) {
+        // SAFETY: the object is whole (I1), and has nothing to be destroyed first.
+        return unsafe { dying.free_at_once(&T::shape(&*this)) };
+    }
+    // SAFETY: nothing has been done to the object yet (I2).
+    unsafe { destroy(this) }
+}
+
+/// Apart, so that an object with nothing to destroy saves no registers.
+///
+/// # Safety
+/// The caller made the last release of this object, and has run no user code since.
+#[inline]
+unsafe fn destroy<T: Instance>(this: *mut T) {
+    // SAFETY: a `T` is counted that way, and the caller has it to itself (I2).
+    let dying = unsafe { Dying::new(Header::at(this.addr()).allocation(), T::COUNTING) };
+    let depth = stack::enter();
+    if let Depth::Deep = depth {
+        return destroy_with_more_room(dying);
+    }
+    let mut panics = Panics::new();
+    // SAFETY: the object is whole until its fields are dropped (I1), which is done once and only
+    // after the hooks have let go of it (I2).
+    let fate = dying.begin(T::HAS_HOOK, || unsafe { &*this }.run_hooks(&mut panics));
+    if let Fate::Dies(dying) = fate {
+        // SAFETY: no reference is left, so nothing borrows the fields (I2).
+        unsafe {
+            let shape = T::shape(&*this);
+            T::drop_fields(this, &mut panics);
+            dying.end(&shape, &mut panics);
+        }
+    }
+    depth.leave();
+    panics.resume();
+}
+
+#[cold]
+#[inline(never)]
+fn destroy_with_more_room(dying: Dying) {
+    let mut panics = Panics::new();
+    stack::make_room(|| chain::destroy(dying, &mut panics));
+    panics.resume();
+}
+
+/// # Safety
+/// The object is a `T` whose fields are intact.
+pub(super) unsafe fn run_hooks<T: Instance>(object: NonNull<u8>, panics: &mut Panics) {
+    // SAFETY: the caller has just said so (I7).
+    unsafe { object.cast::<T>().as_ref() }.run_hooks(panics);
+}

@@ -1,0 +1,198 @@
+//! How an object and its weak entry meet: attaching, retaining through the entry, and clearing.
+//!
+//! An entry is cleared straight after its object's last release, and clearing waits for the entry's
+//! lock. So an entry that names an object names allocated memory (I6). A thread with sole access
+//! needs no lock and cannot even see a count of zero: its own last release goes straight on to
+//! `clear`, and any other thread's revokes first.
+
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+
+use super::entry::{self, LOCKED, WeakEntry};
+use crate::object::count::access::{Counted, Which};
+use crate::object::count::bias::domain::Domain;
+use crate::object::count::bias::record::{OwnRecord, WideSection};
+use crate::object::count::hot;
+use crate::object::count::strong::Retained;
+use crate::object::events;
+use crate::object::header::{Counting, Header};
+use crate::object::isa::{DEALLOCATING, WEAKLY_REFERENCED};
+use crate::object::side_table::key::Key;
+use crate::platform::sync::Backoff;
+
+/// Stands in a header for an entry that only the side table can name.
+const WIDE_ENTRY: usize = 1;
+
+pub(super) type EntryRef<'a> = Counted<'a, WeakEntry>;
+
+impl<'a> Counted<'a> {
+    #[inline(always)]
+    pub(super) fn weak_entry(self) -> Option<EntryRef<'a>> {
+        #[cold]
+        fn look_up(header: &Header) -> usize {
+            header.class().maker.require_this_copy();
+            let key = Key::new(header.address());
+            key.lock_overflow().wide_weak_entries[&key]
+        }
+        let address = match self.load(Which::Stamped, Acquire) >> Domain::BITS {
+            0 => return None,
+            WIDE_ENTRY => look_up(self.get()),
+            address => address,
+        };
+        // SAFETY: the object holds a reference to the entry that its header names (I6).
+        Some(unsafe { Counted::new(WeakEntry::at(address), self.counting()) })
+    }
+
+    /// Gives the object its entry and the caller a reference to it, unless the object is dying.
+    #[inline(always)]
+    pub(super) fn attach_weak_entry(self) -> Option<EntryRef<'a>> {
+        if self.isa().has(DEALLOCATING) {
+            return None;
+        }
+        self.get().class().maker.require_this_copy();
+        let entry = EntryRef::allocate(self);
+        let address = entry.get().address();
+        let is_attached = if address >> (usize::BITS - Domain::BITS) == 0 {
+            self.publish(address)
+        } else {
+            self.attach_wide_entry(address)
+        };
+        if is_attached {
+            self.add(Which::Main, WEAKLY_REFERENCED, Relaxed);
+            return Some(entry);
+        }
+        // SAFETY: another thread attached its entry first, so nobody has seen ours (I6).
+        unsafe { entry::free(address) };
+        self.weak_entry().inspect(|winner| winner.add_reference())
+    }
+
+    /// Says whether the header had no entry yet.
+    #[inline(always)]
+    fn publish(self, name: usize) -> bool {
+        let unless_taken =
+            |word| if word >> Domain::BITS == 0 { Some(word | name << Domain::BITS) } else { None };
+        matches!(self.update(Which::Stamped, unless_taken), Ok(_))
+    }
+
+    #[cold]
+    fn attach_wide_entry(self, address: usize) -> bool {
+        if let Some(domain) = self.domain_to_wait_for() {
+            domain.share();
+        }
+        let key = Key::new(self.get().address());
+        let mut table = key.lock_overflow();
+        self.publish(WIDE_ENTRY) && table.wide_weak_entries.insert(key, address).is_none()
+    }
+
+    /// Makes every weak reference to the object nil, and detaches its entry.
+    ///
+    /// # Safety
+    /// The caller made the object's last release, and has run no user code since.
+    #[inline(always)]
+    pub(in crate::object) unsafe fn clear_weak_references(self) {
+        let Some(entry) = self.weak_entry() else { return };
+        let weak_references = entry.references() - 1;
+        if weak_references > 0 {
+            let unless_locked = |word| if word & LOCKED == 0 { Some(0) } else { None };
+            let mut backoff = Backoff::new();
+            while let Err(_) = entry.update(Which::Main, unless_locked) {
+                backoff.wait();
+            }
+        }
+        let header = self.get();
+        // SAFETY: the object gives up its own reference to the entry (I6). That is cleared or has
+        // no reader, so no other thread can reach the header now (I2).
+        let extension = unsafe {
+            entry.remove_reference();
+            let extension = header.extension.get_plain();
+            header.extension.set_plain(Domain::of(extension).bits());
+            extension
+        };
+        if extension >> Domain::BITS == WIDE_ENTRY {
+            forget_wide_entry(header);
+        }
+        events::weak_zeroed(header, weak_references);
+    }
+}
+
+#[cold]
+fn forget_wide_entry(header: &Header) {
+    let key = Key::new(header.address());
+    key.lock_overflow().wide_weak_entries.remove(&key);
+}
+
+impl<'a> EntryRef<'a> {
+    /// # Safety
+    /// The word was read from this entry, which cannot be cleared until the result has been used or
+    /// retained.
+    #[inline(always)]
+    unsafe fn target(self, word: usize) -> Option<Counted<'a>> {
+        if word == 0 {
+            return None;
+        }
+        // SAFETY: clearing comes before the free (I6), and the entry is counted as its object is.
+        Some(unsafe { Counted::new(Header::at(word), self.counting()) })
+    }
+
+    /// Retains the object, unless it has started to die.
+    #[inline(always)]
+    pub(super) fn retain_target(self) -> Option<Counted<'a>> {
+        if let Counting::Confined = self.counting() {
+            // SAFETY: only this thread can clear the entry (I3).
+            let target = unsafe { self.target(self.load(Which::Main, Relaxed)) };
+            if let Some(object) = target {
+                object.retain();
+            }
+            return target;
+        }
+        let record = OwnRecord::current();
+        if let Some(record) = record
+            && let Some(section) = record.enter(self.domain())
+        {
+            // SAFETY: another thread revokes before it clears, and so waits for the section (I4).
+            let retained =
+                unsafe { self.target(self.get().object.load(Relaxed)) }?.retain_in(&section);
+            section.end();
+            return Some(retained.settle());
+        }
+        self.retain_shared_target(record)
+    }
+
+    /// Retains a live object, if the section covers it.
+    #[inline(always)]
+    pub(super) fn retain_target_within(self, wide: &WideSection) -> Option<Retained<'a>> {
+        let section = wide.of(self.domain())?;
+        // SAFETY: another thread revokes before it clears, and so waits for the section (I4).
+        Some(unsafe { self.target(self.get().object.load(Relaxed)) }?.retain_in(section))
+    }
+
+    #[inline(always)]
+    fn retain_shared_target(self, record: Option<OwnRecord>) -> Option<Counted<'a>> {
+        let address = self.get().object.load(Acquire) & !LOCKED;
+        if address != 0 && record.is_some_and(|record| record.try_retain_hot(address)) {
+            // SAFETY: the object is retained. It is this entry's still, because only this thread
+            // fills its slots, and it has filled none since the load (I16).
+            return unsafe { self.target(address) };
+        }
+        self.retain_target_under_lock(record)
+    }
+
+    #[inline(never)]
+    fn retain_target_under_lock(self, record: Option<OwnRecord>) -> Option<Counted<'a>> {
+        self.domain().share();
+        let take = |word| (word != 0 && word & LOCKED == 0).then_some(word | LOCKED);
+        let mut backoff = Backoff::new();
+        let address = loop {
+            match self.get().object.update(take) {
+                Ok(address) => break address,
+                Err(0) => return None,
+                Err(_) => backoff.wait(),
+            }
+        };
+        // SAFETY: `clear_weak_references` waits for the lock (I6).
+        let retained = unsafe { self.target(address) }.and_then(Counted::try_retain_shared);
+        self.get().object.store(address, Release);
+        let object = retained?.settle();
+        hot::vote(object, record);
+        Some(object)
+    }
+}

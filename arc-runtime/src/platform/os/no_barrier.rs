@@ -1,0 +1,15 @@
+//! A system with no process-wide barrier. Nothing is ever biased or hot there.
+
+use super::{Barrier, ThreadId};
+
+pub(crate) fn is_available() -> bool {
+    false
+}
+
+pub(crate) fn this_thread() -> ThreadId {
+    ThreadId(0)
+}
+
+pub(crate) fn issue(_threads: &[ThreadId]) -> Barrier {
+    Barrier::Refused
+}

@@ -1,0 +1,181 @@
+//! The memory of objects, weak entries and pool pages.
+//!
+//! Small blocks come from shared pages (`shelf`), through a bin for each size that each thread
+//! keeps. No page has an owner, so a free on another thread is like any other. Large blocks, and
+//! with `ARC_DISABLE_CACHES` all blocks, come straight from the global allocator.
+//!
+//! A block is held by one bin, one page or one user at a time (I10).
+
+mod page;
+mod shelf;
+mod size;
+
+use std::alloc::{self, Layout};
+use std::cell::Cell;
+use std::ptr::{self, NonNull};
+
+use self::page::Link;
+use self::size::{SIZES, SizeClass};
+use super::switches;
+use super::thread::{Cached, Layer, ThreadState, cached};
+
+const MOST_BYTES_IN_A_BIN: usize = 64 * 1024;
+/// What a bin holds at first, and while its thread frees blocks of pages all over the heap: each
+/// such block keeps a whole page from going back.
+const FEWEST_BLOCKS_IN_A_BIN: usize = 8;
+
+/// A layout, with what the slabs make of it. For a type it is worked out at compile time.
+#[derive(Clone, Copy)]
+pub(crate) struct Shape {
+    layout: Layout,
+    size: Option<SizeClass>,
+}
+
+impl Shape {
+    /// # Panics
+    /// If the layout is empty.
+    #[inline]
+    pub(crate) const fn new(layout: Layout) -> Self {
+        assert!(layout.size() != 0);
+        Self { layout, size: SizeClass::of(layout) }
+    }
+
+    pub(crate) const fn of<T>() -> Self {
+        Self::new(Layout::new::<T>())
+    }
+}
+
+/// Free blocks of one size.
+#[derive(Default)]
+struct Bin {
+    list: Cell<Link>,
+    /// How many more it takes. It stays zero if caches are disabled.
+    room: Cell<usize>,
+    limit: Cell<usize>,
+    /// Has it overflowed since it last ran dry?
+    is_draining: Cell<bool>,
+}
+
+struct Bins([Bin; SIZES]);
+
+cached!(Bins);
+
+impl ThreadState for Bins {
+    const LAYER: Layer = Layer::Slabs;
+}
+
+impl Default for Bins {
+    fn default() -> Self {
+        Self(std::array::from_fn(|_| Bin::default()))
+    }
+}
+
+impl Drop for Bins {
+    fn drop(&mut self) {
+        for (size, bin) in SizeClass::all().zip(&self.0) {
+            if !bin.list.get().is_null() {
+                // SAFETY: a bin holds unused blocks of its own size (I10).
+                unsafe { shelf::give_back(size, bin.list.get()) };
+            }
+        }
+    }
+}
+
+/// Uninitialised memory of the shape, whose provenance is exposed.
+#[inline(always)]
+pub(crate) fn allocate(shape: &Shape) -> NonNull<u8> {
+    if let Some(size) = shape.size
+        && let Some(bins) = Bins::cached()
+    {
+        let bin = &bins.0[size.index()];
+        if let Some(block) = NonNull::new(bin.list.get()) {
+            // SAFETY: a block in a bin is ours, and starts with its link (I10).
+            bin.list.set(unsafe { *block.as_ptr().cast::<Link>() });
+            bin.room.set(bin.room.get().wrapping_add(1));
+            return block;
+        }
+    }
+    allocate_slowly(shape)
+}
+
+/// # Safety
+/// The block came from [`allocate`] with this shape, and nothing uses it again.
+#[inline(always)]
+pub(crate) unsafe fn free(block: NonNull<u8>, shape: &Shape) {
+    if let Some(size) = shape.size
+        && let Some(bins) = Bins::cached()
+    {
+        let bin = &bins.0[size.index()];
+        let room = bin.room.get();
+        if room != 0 {
+            // SAFETY: the caller gave the block up, and every size has room for a link (I10).
+            unsafe { *block.as_ptr().cast::<Link>() = bin.list.get() };
+            bin.list.set(block.as_ptr());
+            return bin.room.set(room.wrapping_sub(1));
+        }
+    }
+    // SAFETY: the caller's promise is the one that this asks for (I10).
+    unsafe { free_slowly(block, shape) }
+}
+
+fn slab_size(shape: &Shape) -> Option<SizeClass> {
+    shape.size.filter(|_| !are_disabled())
+}
+
+/// Does every block come straight from the global allocator?
+pub(crate) fn are_disabled() -> bool {
+    switches::get().disable_caches
+}
+
+#[cold]
+#[inline(never)]
+fn allocate_slowly(shape: &Shape) -> NonNull<u8> {
+    let Some(size) = slab_size(shape) else {
+        // SAFETY: `Shape::new` refuses an empty layout (I10).
+        let block = NonNull::new(unsafe { alloc::alloc(shape.layout) });
+        let block = block.unwrap_or_else(|| alloc::handle_alloc_error(shape.layout));
+        block.expose_provenance();
+        return block;
+    };
+    let bin = &Bins::current().0[size.index()];
+    if bin.list.get().is_null() {
+        // A bin is filled to half its limit, so that it does not swing between empty and full.
+        let limit = bin.doubled_limit(size);
+        let (list, count) = shelf::borrow(size, limit / 2);
+        bin.list.set(list);
+        bin.limit.set(limit.max(2 * count));
+        bin.room.set(bin.limit.get() - count);
+        bin.is_draining.set(false);
+    }
+    allocate(shape)
+}
+
+/// # Safety
+/// The block came from [`allocate`] with this shape, and nothing uses it again.
+#[cold]
+#[inline(never)]
+unsafe fn free_slowly(block: NonNull<u8>, shape: &Shape) {
+    let Some(size) = slab_size(shape) else {
+        // SAFETY: `allocate_slowly` took it from the global allocator with this layout (I10).
+        return unsafe { alloc::dealloc(block.as_ptr(), shape.layout) };
+    };
+    let bin = &Bins::current().0[size.index()];
+    if bin.room.get() == 0 {
+        // SAFETY: a bin holds unused blocks of its own size, and lets go of them here (I10).
+        let runs = unsafe { shelf::give_back(size, bin.list.replace(ptr::null_mut())) };
+        if bin.is_draining.replace(true) && runs > FEWEST_BLOCKS_IN_A_BIN {
+            bin.limit.set(FEWEST_BLOCKS_IN_A_BIN);
+        } else if runs <= FEWEST_BLOCKS_IN_A_BIN / 4 {
+            bin.limit.set(bin.doubled_limit(size));
+        }
+        bin.room.set(bin.limit.get());
+    }
+    // SAFETY: it is the caller's block still, and now the bin has room (I10).
+    unsafe { free(block, shape) }
+}
+
+impl Bin {
+    fn doubled_limit(&self, size: SizeClass) -> usize {
+        (2 * self.limit.get()).clamp(FEWEST_BLOCKS_IN_A_BIN, MOST_BYTES_IN_A_BIN / size.bytes())
+    }
+}

@@ -1,0 +1,46 @@
+//! Which layouts the slabs serve.
+
+use std::alloc::Layout;
+
+const STEP: usize = 8;
+const LARGEST_SMALL: usize = 256;
+/// The one large size, that of an autorelease pool's page. It takes the index that zero would.
+const POOL_PAGE: usize = 4096;
+
+pub(super) const SIZES: usize = LARGEST_SMALL / STEP + 1;
+
+/// A size of block. Blocks lie side by side from the start of a page, so each is aligned as any
+/// type of its size must be.
+#[derive(Clone, Copy)]
+pub(crate) struct SizeClass(u8);
+
+impl SizeClass {
+    #[inline]
+    #[expect(clippy::cast_possible_truncation, reason = "the size has been found small")]
+    pub(crate) const fn of(layout: Layout) -> Option<Self> {
+        let size = layout.size();
+        if !size.is_multiple_of(STEP) || !size.is_multiple_of(layout.align()) {
+            None
+        } else if size == POOL_PAGE {
+            Some(Self(0))
+        } else if size != 0 && size <= LARGEST_SMALL {
+            Some(Self((size / STEP) as u8))
+        } else {
+            None
+        }
+    }
+
+    pub(super) fn all() -> impl Iterator<Item = Self> {
+        (0..).take(SIZES).map(Self)
+    }
+
+    #[inline(always)]
+    pub(super) fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    #[inline(always)]
+    pub(super) fn bytes(self) -> usize {
+        if self.0 == 0 { POOL_PAGE } else { self.index() * STEP }
+    }
+}

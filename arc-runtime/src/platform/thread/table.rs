@@ -1,0 +1,114 @@
+//! The table of one thread's states, under a key of our own.
+//!
+//! A state is freed only by [`end`], which the system calls with no frame of ours on the stack. A
+//! state that anything may still refer to then says so, and is kept (I14).
+
+use std::alloc::{GlobalAlloc, Layout, System, handle_alloc_error};
+use std::cell::Cell;
+use std::ptr::{self, NonNull};
+
+use super::{Finish, Layer, ThreadState};
+use crate::platform::os::thread_key::ThreadKey;
+
+const LAYERS: usize = Layer::RunLoop as usize + 1;
+/// POSIX promises four rounds of destructors, and the sanitizers end a thread in the last.
+const MOST_CALLS: u8 = 3;
+
+#[derive(Clone, Copy)]
+struct Listed {
+    state: NonNull<()>,
+    end: unsafe fn(NonNull<()>, u8) -> Finish,
+}
+
+#[derive(Default)]
+struct Table {
+    states: [Cell<Option<Listed>>; LAYERS],
+    calls: Cell<u8>,
+}
+
+static TABLE: ThreadKey = ThreadKey::new(end);
+
+/// From the system's allocator, as std's own thread-locals are: the global one may need those.
+fn allocate<T: Default>() -> NonNull<T> {
+    let layout = const {
+        assert!(size_of::<T>() != 0);
+        Layout::new::<T>()
+    };
+    // SAFETY: the size is not zero, and the write goes to memory of the value's own layout (I10).
+    unsafe {
+        let memory = NonNull::new(System.alloc(layout).cast::<T>());
+        let memory = memory.unwrap_or_else(|| handle_alloc_error(layout));
+        memory.write(T::default());
+        memory
+    }
+}
+
+/// # Safety
+/// The value is from [`allocate`], and nothing uses it again.
+unsafe fn free<T>(value: NonNull<T>) {
+    // SAFETY: `allocate` wrote the value into memory of this layout (I10).
+    unsafe {
+        value.drop_in_place();
+        System.dealloc(value.as_ptr().cast(), Layout::new::<T>());
+    }
+}
+
+#[cold]
+#[inline(never)]
+pub(super) fn find_or_make<T: ThreadState>() -> &'static T {
+    let table = NonNull::new(TABLE.get()).map_or_else(
+        || {
+            let table = allocate::<Table>();
+            TABLE.set(table.as_ptr().cast());
+            table
+        },
+        NonNull::cast,
+    );
+    // SAFETY: `end` takes a table off the key before it frees it (I14).
+    let place = &unsafe { table.as_ref() }.states[T::LAYER as usize];
+    let listed = place
+        .get()
+        .unwrap_or_else(|| Listed { state: allocate::<T>().cast(), end: end_state::<T> });
+    place.set(Some(listed));
+    // SAFETY: a layer has one type of state, which stays until `end` has unlisted it (I14).
+    let state = unsafe { listed.state.cast().as_ref() };
+    T::cache(Some(state));
+    state
+}
+
+/// # Safety
+/// The state is this thread's `T`, and the caller unlists it if it is done.
+unsafe fn end_state<T: ThreadState>(state: NonNull<()>, round: u8) -> Finish {
+    let finish = T::current().finish(round);
+    if finish == Finish::Done {
+        T::cache(None);
+        // SAFETY: the state has said that nothing refers to it, and the cache no longer does (I14).
+        unsafe { free(state.cast::<T>()) }
+    }
+    finish
+}
+
+/// # Safety
+/// The table is this thread's, which is ending.
+unsafe extern "C" fn end(pointer: *mut std::ffi::c_void) {
+    let Some(pointer) = NonNull::new(pointer.cast::<Table>()) else { return };
+    // SAFETY: the key held it, and only the last line here frees it (I14).
+    let table = unsafe { pointer.as_ref() };
+    // The system has cleared the key. Setting it lets user code find the table, and asks for
+    // another call in the next round.
+    TABLE.set(pointer.as_ptr().cast());
+    let try_to_end = |place: &Cell<Option<Listed>>| {
+        // SAFETY: the function was listed with its own state, which is unlisted here (I14).
+        let is_done = |listed: Listed| unsafe { (listed.end)(listed.state, table.calls.get()) } == Finish::Done;
+        place.get().is_some_and(is_done) && place.take().is_some()
+    };
+    // User code that one state runs may start a state that has ended already.
+    while table.states.iter().rev().filter(|place| try_to_end(place)).count() != 0 {}
+
+    table.calls.update(|calls| calls + 1);
+    if table.calls.get() == MOST_CALLS || table.states.iter().all(|place| place.get().is_none()) {
+        TABLE.set(ptr::null_mut());
+        // SAFETY: the key no longer names it, and a state that is left does not refer to it (I14).
+        unsafe { free(pointer) }
+    }
+}
