@@ -32,9 +32,12 @@
 )]
 #![expect(clippy::cast_ptr_alignment, reason = "an allocation is passed around as bytes")]
 
-#[cfg(not(all(target_pointer_width = "64", target_has_atomic = "ptr")))]
+#[cfg(all(feature = "objc-abi", not(target_pointer_width = "64")))]
+compile_error!("the feature `objc-abi` of arc-runtime needs a 64-bit target");
+#[cfg(all(feature = "run-loop", target_family = "wasm"))]
 compile_error!(
-    "arc-runtime needs a 64-bit target with atomics: it packs a class and a count into one word"
+    "the feature `run-loop` of arc-runtime does not work in WebAssembly, where the host owns the \
+     event loop; open a pool in each of its callbacks instead"
 );
 
 mod class;
@@ -59,9 +62,9 @@ pub mod bridge;
 pub mod debug;
 pub mod future;
 pub mod manual;
-#[cfg(feature = "objc-abi")]
+#[cfg(all(feature = "objc-abi", target_pointer_width = "64"))]
 pub mod objc_abi;
-#[cfg(feature = "run-loop")]
+#[cfg(all(feature = "run-loop", not(target_family = "wasm")))]
 pub mod run_loop;
 
 /// Gives a struct, trait, impl or function the semantics of ARC.

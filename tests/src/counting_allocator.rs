@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 pub struct CountingAllocator;
 
 /// Starts high, since a test may free what the main thread allocated.
-static LIVE_BYTES: AtomicUsize = AtomicUsize::new(1 << 32);
+static LIVE_BYTES: AtomicUsize = AtomicUsize::new(usize::MAX / 4);
 static ALLOCATIONS: AtomicUsize = AtomicUsize::new(0);
 
 /// The harness goes on allocating on the main thread while a test runs, so that is not counted.

@@ -10,7 +10,7 @@ use crate::platform::slabs::Shape;
 use crate::watch::Watcher;
 
 /// One for each class, though the compiler may copy it: compare type ids, not addresses.
-#[repr(align(256))]
+#[cfg_attr(target_pointer_width = "64", repr(align(256)))]
 pub struct Descriptor {
     pub(crate) name: &'static str,
     pub(crate) type_id: TypeId,

@@ -7,7 +7,6 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::descriptor::Descriptor;
 use super::isa::{self, Isa};
-use crate::platform::report::fatal;
 use crate::platform::sync::Word;
 
 /// How an object is counted.
@@ -20,21 +19,34 @@ pub enum Counting {
     Atomic,
 }
 
-#[repr(C)]
+/// The slabs serve only multiples of 8 bytes, which 32-bit words would not add up to by themselves.
+#[repr(C, align(8))]
 pub(crate) struct Header {
     pub(super) isa: Word,
     /// The weak entry, above the bias domain.
     pub(super) extension: Word,
+    pub(super) rest_of_class: RestOfClass,
 }
+
+/// What the isa word has no room to say of the class: nothing on a 64-bit target, and else all.
+#[derive(Clone, Copy)]
+pub(super) struct RestOfClass(#[cfg(target_pointer_width = "32")] &'static Descriptor);
 
 impl Header {
     /// The header of a new object, with a count of one.
     #[inline(always)]
     pub(super) fn new(class: &'static Descriptor, flags: usize, stamp: usize) -> Self {
-        let Some(isa) = Isa::new(ptr::from_ref(class).expose_provenance(), flags) else {
-            fatal("a class is loaded at an address that does not fit the 48 bits of an isa word")
+        #[cfg(target_pointer_width = "64")]
+        let (Some(Isa(isa)), rest_of_class) =
+            (Isa::new(ptr::from_ref(class).expose_provenance(), flags), RestOfClass())
+        else {
+            crate::platform::report::fatal(
+                "a class is loaded at an address that does not fit the 48 bits of an isa word",
+            )
         };
-        Self { isa: Word::new(isa.0), extension: Word::new(stamp) }
+        #[cfg(target_pointer_width = "32")]
+        let (isa, rest_of_class) = (flags, RestOfClass(class));
+        Self { isa: Word::new(isa), extension: Word::new(stamp), rest_of_class }
     }
 
     /// # Safety
@@ -66,8 +78,8 @@ impl Header {
 
     #[inline(always)]
     pub(crate) fn class(&self) -> &'static Descriptor {
-        // SAFETY: the word is this header's own (I7).
-        unsafe { class_in(self.snapshot()) }
+        // SAFETY: both are this header's own (I7).
+        unsafe { class_in(self.snapshot(), self.rest_of_class) }
     }
 
     #[inline(always)]
@@ -82,11 +94,15 @@ impl Header {
 }
 
 /// # Safety
-/// The word was read from a header, which may have gone since.
+/// Both were read from one header, which may have gone since.
 #[inline(always)]
-pub(super) unsafe fn class_in(isa: Isa) -> &'static Descriptor {
+#[expect(unused_variables, reason = "each width needs one of the two")]
+pub(super) unsafe fn class_in(isa: Isa, rest: RestOfClass) -> &'static Descriptor {
+    #[cfg(target_pointer_width = "64")]
     // SAFETY: `Header::new` packed the exposed address of a static descriptor (I7).
-    unsafe { &*ptr::with_exposed_provenance(isa.class_address()) }
+    return unsafe { &*ptr::with_exposed_provenance(isa.class_address()) };
+    #[cfg(target_pointer_width = "32")]
+    return rest.0;
 }
 
 #[cfg(not(arc_loom))]

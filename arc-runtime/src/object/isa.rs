@@ -6,13 +6,15 @@
 //! ```
 //!
 //! The count is stored less one, so that overflow and the last release both set the top bit, and
-//! a confined retain or release is one addition and one branch.
+//! a confined retain or release is one addition and one branch. A 32-bit word has the same count
+//! and flags, and leaves the class to the header.
 
 use crate::platform::sync::limit;
 
-const COUNT_SHIFT: u32 = 46;
+const COUNT_SHIFT: u32 = usize::BITS - 18;
 const FLAG_BITS: u32 = 6;
 /// Descriptors are 256-aligned, which leaves two bits more than the flags need.
+#[cfg(target_pointer_width = "64")]
 const CLASS_SHIFT: u32 = 2;
 const CLASS_MASK: usize = ONE - (1 << FLAG_BITS);
 const COUNT_MASK: usize = ONE.wrapping_neg();
@@ -42,6 +44,7 @@ pub(super) struct Isa(pub(super) usize);
 
 impl Isa {
     /// A new object with a count of one, unless the class's address needs more than 48 bits.
+    #[cfg(target_pointer_width = "64")]
     #[inline(always)]
     pub(super) fn new(class_address: usize, flags: usize) -> Option<Self> {
         if class_address >> (COUNT_SHIFT + CLASS_SHIFT) == 0 {
@@ -51,6 +54,7 @@ impl Isa {
         }
     }
 
+    #[cfg(target_pointer_width = "64")]
     #[inline(always)]
     pub(super) fn class_address(self) -> usize {
         (self.0 & CLASS_MASK) << CLASS_SHIFT
@@ -107,7 +111,7 @@ impl Isa {
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, target_pointer_width = "64"))]
 mod tests {
     use super::*;
 

@@ -39,7 +39,7 @@ fn the_weak_count_aborts_rather_than_wraps() {
         let weak = number.to_weak();
         // SAFETY: an atomic object's weak word is its entry, which `weak` holds (I6).
         let entry = unsafe { WeakEntry::at(weak.word().bits()) };
-        entry.references.fetch_add((1 << 63) - 4 * REFERENCE, Relaxed);
+        entry.references.fetch_add(isize::MIN.unsigned_abs() - 4 * REFERENCE, Relaxed);
         std::mem::forget(vec![weak; 3]);
     });
 }

@@ -258,7 +258,10 @@ unsafe fn finish_atomic_release(header: &Header, record: Option<OwnRecord>) {
 unsafe fn deallocate_if_last(object: Counted, outcome: Released) {
     if let Released::WasLast = outcome {
         // SAFETY: no reference is left (I2), and the function is that of the object's class (I7).
-        unsafe { (header::class_in(object.isa()).deallocate)(object.get().allocation()) }
+        unsafe {
+            let class = header::class_in(object.isa(), object.get().rest_of_class);
+            (class.deallocate)(object.get().allocation());
+        }
     }
 }
 

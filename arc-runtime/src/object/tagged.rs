@@ -1,4 +1,4 @@
-//! Values that live in the pointer: a marker bit, three bits of class and sixty of payload.
+//! Values that live in the pointer: a marker bit, three bits of class and the rest for the payload.
 
 use std::num::NonZero;
 
@@ -6,6 +6,7 @@ use std::num::NonZero;
 pub(crate) const MARKER: usize = 1;
 const TAG_MASK: usize = 0b1110;
 const PAYLOAD_SHIFT: u32 = 4;
+pub(crate) const PAYLOAD_BITS: u32 = usize::BITS - PAYLOAD_SHIFT;
 
 /// The numbers are Apple's.
 #[derive(Clone, Copy, PartialEq)]
@@ -15,7 +16,7 @@ pub(crate) enum Tag {
 }
 
 impl Tag {
-    /// Keeps the low sixty bits of the payload.
+    /// Keeps the low [`PAYLOAD_BITS`] of the payload.
     #[inline(always)]
     pub(crate) fn pack(self, payload: usize) -> NonZero<usize> {
         NonZero::<usize>::MIN | (payload << PAYLOAD_SHIFT) | ((self as usize) << 1)

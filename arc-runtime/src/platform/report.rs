@@ -5,7 +5,12 @@ use std::io::Write;
 
 /// Starts every line that the runtime prints.
 pub(crate) fn prefix() -> String {
-    format!("arc[{}]: ", std::process::id())
+    // WebAssembly has no process ids, and asking for one panics.
+    if cfg!(target_family = "wasm") {
+        "arc: ".into()
+    } else {
+        format!("arc[{}]: ", std::process::id())
+    }
 }
 
 /// Unlike `eprintln!` this never panics, and a test harness cannot swallow it before an abort.

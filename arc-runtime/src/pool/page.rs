@@ -9,7 +9,7 @@ use crate::platform::slabs::{self, Shape};
 
 const SIZE: usize = 4096;
 const SHAPE: &Shape = &Shape::of::<Memory>();
-const SLOTS: usize = 505;
+const SLOTS: usize = if usize::BITS == 64 { 505 } else { 1014 };
 const MAGIC: [u8; 16] = *b"\xA1\xA1\xA1\xA1AUTORELEASE!";
 
 #[repr(C, align(4096))]
@@ -24,7 +24,7 @@ struct Memory {
     slots: [MaybeUninit<Slot>; SLOTS],
 }
 
-const _: () = assert!(size_of::<Memory>() == SIZE && std::mem::offset_of!(Memory, slots) == 56);
+const _: () = assert!(std::mem::offset_of!(Memory, slots) + SLOTS * size_of::<Slot>() == SIZE);
 
 /// A live page of this thread. The stack uses none after freeing it (I8).
 #[derive(Clone, Copy, PartialEq)]

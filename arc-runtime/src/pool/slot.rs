@@ -1,6 +1,7 @@
 //! One word of a page.
 //!
-//! Objects are 8-aligned and tagged values never enter a pool, so the low three bits are free.
+//! Objects and slots are aligned to a word and tagged values never enter a pool, so the low three
+//! bits are free. A 32-bit word has two, and no high ones, so there a slot is never repeated.
 
 use std::num::NonZero;
 
@@ -9,10 +10,11 @@ use crate::object::reference::OwnedObject;
 const BOUNDARY: usize = 1;
 /// On a boundary: only the pool's own end may remove it. On an object: a borrow rests on it.
 const PROTECTED: usize = 2;
+const CAN_REPEAT: bool = usize::BITS == 64;
 /// The top sixteen bits count extra releases. Unset, they are part of the address.
-const REPEATED: usize = 4;
+const REPEATED: usize = if CAN_REPEAT { 4 } else { 0 };
 const FLAGS: usize = BOUNDARY | PROTECTED | REPEATED;
-const REPEAT_SHIFT: u32 = 48;
+const REPEAT_SHIFT: u32 = usize::BITS - 16;
 const REPEAT: usize = 1 << REPEAT_SHIFT;
 
 /// Names an open pool: the address of its boundary, or a placeholder while the thread has no page.
@@ -56,7 +58,7 @@ pub(super) enum Content {
 impl Slot {
     pub(super) const HOLE: Self = Self(0);
     /// Fills a slot before its release runs.
-    pub(super) const SCRIBBLE: Self = Self(usize::from_ne_bytes([0xA3; 8]));
+    pub(super) const SCRIBBLE: Self = Self(usize::from_ne_bytes([0xA3; _]));
 
     #[inline(always)]
     pub(super) fn boundary(enclosing: Token, is_guarded: bool) -> Self {
@@ -97,7 +99,7 @@ impl Slot {
     #[inline(always)]
     pub(super) fn merged_with(self, entry: Self) -> Option<Self> {
         // A boundary differs in its low bit, so most entries leave at this first test.
-        if (self.0 ^ entry.0) & (REPEAT - 1) & !(PROTECTED | REPEATED) != 0 {
+        if !CAN_REPEAT || (self.0 ^ entry.0) & (REPEAT - 1) & !(PROTECTED | REPEATED) != 0 {
             return None;
         }
         if entry.0 >= REPEAT || self.address() != entry.address() {
@@ -119,7 +121,7 @@ impl Slot {
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, target_pointer_width = "64"))]
 mod tests {
     use super::*;
 

@@ -16,10 +16,10 @@ use crate::object::tagged::{self, Tag};
 use crate::watch::Watcher;
 
 /// The bits of an `i64` that a tagged number does without.
-const DROPPED_BITS: u32 = 8;
+const DROPPED_BITS: u32 = i64::BITS - if usize::BITS == 64 { 56 } else { tagged::PAYLOAD_BITS };
 
-/// An immutable integer object. One that fits 56 bits lives in its pointer, with no allocation,
-/// count or pool entry; a larger one is a thread-safe heap object.
+/// An immutable integer object. One that fits 56 bits (28 on a 32-bit target) lives in its pointer,
+/// with no allocation, count or pool entry; a larger one is a thread-safe heap object.
 ///
 /// ```
 /// use arc_runtime::{debug, prelude::*};
@@ -61,7 +61,7 @@ impl Number {
     #[track_caller]
     pub fn new(value: i64) -> Strong<Self> {
         let pointer = if value << DROPPED_BITS >> DROPPED_BITS == value {
-            #[expect(clippy::cast_possible_truncation, reason = "a word is 64 bits")]
+            #[expect(clippy::cast_possible_truncation, reason = "the value has been found to fit")]
             NonNull::without_provenance(Tag::Number.pack(value.cast_unsigned() as usize))
         } else {
             birth::allocate(HeapNumber {

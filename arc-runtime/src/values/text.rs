@@ -21,8 +21,9 @@ use crate::watch::Watcher;
 // symbols are bytes, or indexes in the sorted `ALPHABET`, so payloads of one kind sort as text
 // does.
 const LENGTH_BITS: u32 = 4;
-const MAX_BYTES: usize = 7;
-const MAX_SYMBOLS: usize = 9;
+const ROOM: usize = (tagged::PAYLOAD_BITS - LENGTH_BITS) as usize;
+const MAX_BYTES: usize = ROOM / 8;
+const MAX_SYMBOLS: usize = ROOM / SYMBOL_BITS;
 const SYMBOL_BITS: usize = 6;
 const ALPHABET: &[u8; 64] = b" 0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz";
 const NOT_A_SYMBOL: u8 = 64;
@@ -37,7 +38,8 @@ const SYMBOLS: [u8; 256] = {
 
 /// An immutable string object. Any 7 bytes, or up to 9 ASCII letters, digits, spaces and
 /// underscores, live in the pointer, with no allocation, count or pool entry. Longer text is a
-/// thread-safe heap object. Comparison and hashing are those of `str` either way.
+/// thread-safe heap object. Comparison and hashing are those of `str` either way. On a
+/// 32-bit target the pointer holds 3 bytes, or 4 of those characters.
 ///
 /// ```
 /// use arc_runtime::{debug, prelude::*};
@@ -112,10 +114,11 @@ fn unpack(payload: usize) -> u128 {
         return (symbols as u128) << (128 - 8 * MAX_BYTES);
     }
     let byte = |from_last: usize| ALPHABET[(symbols >> (from_last * SYMBOL_BITS)) % ALPHABET.len()];
-    let first_eight =
+    let all_but_last =
         (1..MAX_SYMBOLS).rev().fold(0, |bytes, from_last| bytes << 8 | u64::from(byte(from_last)));
-    let ninth = if length_of(payload) == MAX_SYMBOLS { byte(0) } else { 0 };
-    u128::from(first_eight) << 64 | u128::from(ninth) << 56
+    let last = if length_of(payload) == MAX_SYMBOLS { byte(0) } else { 0 };
+    u128::from(all_but_last) << (128 - 8 * (MAX_SYMBOLS - 1))
+        | u128::from(last) << (128 - 8 * MAX_SYMBOLS)
 }
 
 impl Text {

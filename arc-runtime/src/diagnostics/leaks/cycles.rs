@@ -150,5 +150,5 @@ fn by_name(place: Place) -> usize {
         Place::Field(name) => BACK_POINTERS.iter().any(|word| name.contains(word)).into(),
         Place::Association => 0,
     };
-    rank << 48
+    rank << (usize::BITS - 4)
 }

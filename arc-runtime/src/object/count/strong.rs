@@ -232,7 +232,7 @@ extern "C" fn retain_atomically(object: Counted, record: Option<OwnRecord>) {
 #[inline(never)]
 unsafe fn subtract(object: Counted, is_plain: bool) -> Released {
     let header = object.get();
-    let address = header.address();
+    let (address, rest_of_class) = (header.address(), header.rest_of_class);
     let before = Isa(if is_plain {
         header.isa.fetch_add(MINUS_ONE, Release)
     } else {
@@ -254,7 +254,7 @@ unsafe fn subtract(object: Counted, is_plain: bool) -> Released {
         } else if before.released().inline_count() <= REFILL_AT {
             // SAFETY: the word is from the header (I7), and an atomic refill asks for nothing.
             unsafe {
-                header::class_in(before).maker.require_this_copy();
+                header::class_in(before, rest_of_class).maker.require_this_copy();
                 spill::refill(address, Counting::Atomic);
             }
         }

@@ -51,7 +51,7 @@ impl<'a> Counted<'a> {
         self.get().class().maker.require_this_copy();
         let entry = EntryRef::allocate(self);
         let address = entry.get().address();
-        let is_attached = if address >> (usize::BITS - Domain::BITS) == 0 {
+        let is_attached = if address <= usize::MAX >> Domain::BITS {
             self.publish(address)
         } else {
             self.attach_wide_entry(address)

@@ -29,7 +29,7 @@ pub(crate) fn keep_this_code_loaded() {
 
 /// Was no other copy of the runtime loaded before this one? Each copy carries the same ELF note,
 /// and the loader lists libraries oldest first, so at most one gets a yes.
-#[cfg(all(target_os = "linux", not(miri)))]
+#[cfg(all(target_os = "linux", target_pointer_width = "64", not(miri)))]
 pub(crate) fn is_first_copy() -> bool {
     use std::ffi::{c_int, c_void};
     use std::{ptr, slice};
@@ -78,7 +78,7 @@ pub(crate) fn is_first_copy() -> bool {
 }
 
 /// Without a barrier no copy is biased, so none needs to know of the others.
-#[cfg(any(not(target_os = "linux"), miri))]
+#[cfg(not(all(target_os = "linux", target_pointer_width = "64", not(miri))))]
 pub(crate) fn is_first_copy() -> bool {
     true
 }

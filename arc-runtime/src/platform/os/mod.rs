@@ -1,7 +1,10 @@
 //! All operating-system code, one facility to a file.
 
 #[cfg_attr(arc_loom, path = "../model/barrier.rs")]
-#[cfg_attr(all(not(arc_loom), any(not(target_os = "linux"), miri)), path = "no_barrier.rs")]
+#[cfg_attr(
+    all(not(arc_loom), any(not(all(target_os = "linux", target_pointer_width = "64")), miri)),
+    path = "no_barrier.rs"
+)]
 pub(crate) mod barrier;
 pub(crate) mod loader;
 #[cfg(not(arc_loom))]

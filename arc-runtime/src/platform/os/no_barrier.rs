@@ -1,4 +1,5 @@
-//! A system with no process-wide barrier. Nothing is ever biased or hot there.
+//! A system with no process-wide barrier that we can test, or with words too narrow for a domain.
+//! Nothing is ever biased or hot there.
 
 use super::{Barrier, ThreadId};
 

@@ -11,6 +11,7 @@ pub(crate) mod table;
 #[derive(Clone, Copy)]
 pub(crate) enum Layer {
     Slabs,
+    #[allow(dead_code, reason = "some targets cannot switch stacks")]
     Stack,
     Bias,
     Pools,

@@ -8,7 +8,9 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use crate::platform::copies::refuse_another_copys_object;
 use crate::platform::sync::{Word, global, limit, repeat};
 
-const DOMAIN_BITS: u32 = 16;
+/// A 32-bit word has no room for a stamp, so every object there is born shared.
+const DOMAIN_BITS: u32 = if usize::BITS == 64 { 16 } else { 0 };
+const STAMP_MASK: usize = (1 << DOMAIN_BITS) - 1;
 pub(super) const DOMAINS: usize = limit(1 << DOMAIN_BITS, 4);
 
 // Any other state is the address of the owner's record, perhaps with `REVOKING`.
@@ -40,7 +42,7 @@ impl Domain {
     #[inline(always)]
     #[expect(clippy::cast_possible_truncation, reason = "the other bits are not the stamp")]
     pub(crate) fn of(word: usize) -> Self {
-        Self(word as u16)
+        Self((word & STAMP_MASK) as u16)
     }
 
     #[inline(always)]
