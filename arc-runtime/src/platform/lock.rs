@@ -41,7 +41,7 @@ pub(crate) struct Padded<T>(pub(crate) T);
 
 global! {
     static WORDS: [Padded<Word>; RANKS * STRIPES] =
-        repeat![Padded(Word::new(FREE)); RANKS * STRIPES];
+        repeat![Padded(Word::new(FREE)); { RANKS * STRIPES }];
 }
 
 /// Set when a handler that runs after ours seems to wait for a thread that waits for us.

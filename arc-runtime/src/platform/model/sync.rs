@@ -198,7 +198,7 @@ impl<P> PointerCell<P> {
     }
 
     pub(crate) fn load(&self) -> PointerWords {
-        let load = |index| if index < Self::WORDS { self.0[index].load(Acquire) } else { 0 };
+        let load = |index: usize| if index < Self::WORDS { self.0[index].load(Acquire) } else { 0 };
         [0, 1].map(|index| ptr::with_exposed_provenance_mut(load(index)))
     }
 

@@ -57,6 +57,10 @@ fn look_up(site: &'static Location<'static>, slot: &AtomicUsize) -> bool {
 impl Registration {
     /// Called as the body's library is loaded, and again as it is unloaded.
     pub fn load_or_unload(&'static self) {
+        // The model checker's locks do not exist yet, and no model opens a pool.
+        if cfg!(arc_loom) {
+            return;
+        }
         let mut known = KNOWN.lock_while_loading(0);
         // WebAssembly unloads nothing, and may run a constructor many times.
         if !self.is_loaded() {
