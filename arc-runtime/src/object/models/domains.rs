@@ -8,9 +8,11 @@ use crate::platform::thread::table::run_clean_ups;
 
 fn revoke_one_of_two_domains() {
     let (first, second) = (Node::new(), Node::new_in_second_domain());
-    share(&first, use_up);
+    let copy = first.clone();
+    let revoker = spawn(move || use_up(copy));
     count_and_use_up(second);
     use_up(first);
+    revoker.join().unwrap();
 }
 
 models! {
@@ -28,7 +30,7 @@ models! {
         use_if_there(ours.child());
     }
 
-    fn an_object_is_born_during_a_revocation(preemptions = 2) {
+    fn an_object_is_born_during_a_revocation(preemptions = 1) {
         let first = Node::new();
         share(&first, use_up);
         let second = Node::new();

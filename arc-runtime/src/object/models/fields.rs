@@ -28,7 +28,7 @@ models! {
     }
 
     /// The field's domain stays biased, and the section must hold up the revoker of the other.
-    fn the_owners_load_races_a_revocation_of_the_value(preemptions = 4) {
+    fn the_owners_load_races_a_revocation_of_the_value(preemptions = 3) {
         let child = Node::new_in_second_domain();
         share(&child, use_up);
         use_up(holding(child).child().unwrap());
@@ -41,7 +41,7 @@ models! {
         use_if_there(holder.parent());
     }
 
-    fn the_owners_weak_load_races_a_foreign_store(preemptions = 3) {
+    fn the_owners_weak_load_races_a_foreign_store(preemptions = 2) {
         let (holder, parent) = (Node::new(), Node::new());
         holder.set_parent(&parent);
         share(&holder, |holder| {

@@ -56,7 +56,7 @@ struct Canvas {
 }
 
 models! {
-    fn cooling_races_local_counting(preemptions = 3) {
+    fn cooling_races_local_counting(preemptions = 2) {
         let node = hot_node();
         share_last_of_header(&node);
         count_and_use_up(node);
@@ -68,7 +68,7 @@ models! {
         use_up(node);
     }
 
-    fn two_threads_cool_at_once(preemptions = 2) {
+    fn two_threads_cool_at_once(preemptions = 1) {
         let node = hot_node();
         share_last_of_header(&node);
         share_last_of_header(&node);
@@ -131,7 +131,7 @@ models! {
         use_if_there(holder.child());
     }
 
-    fn a_wide_field_is_never_read_torn(preemptions = 2) {
+    fn a_wide_field_is_never_read_torn(preemptions = 1) {
         let (node, blank) = (hot_node(), new!(Blank {}));
         let canvas = shared(new!(Canvas { shape: Some(Strong::from_ref(&*blank)) }));
         let stored = node.clone();

@@ -14,7 +14,7 @@ fn about_to_spill() -> Vec<Strong<Node>> {
 
 fn about_to_refill() -> Vec<Strong<Node>> {
     let mut handles = vec![Node::new(); INLINE_MAX + 1];
-    handles.truncate(REFILL_AT + CHUNK);
+    handles.truncate(REFILL_AT + CHUNK + 1);
     assert_eq!(debug::side_table_count(&handles[0]), CHUNK);
     handles
 }
