@@ -20,6 +20,7 @@ use crate::object::count::access::Counted;
 pub use crate::pool::snapshot::Pools;
 
 /// The object's whole count, including what pools hold. For a tagged value it is `usize::MAX`.
+#[doc(alias = "strong_count")]
 #[must_use]
 pub fn retain_count<T: ?Sized + AsObject>(object: &T) -> usize {
     untyped(object.as_object()).retain_count()

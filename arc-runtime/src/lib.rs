@@ -142,6 +142,8 @@ pub use crate::handles::unretained::Unretained;
 pub use crate::handles::weak::Weak;
 pub use crate::object_ext::ObjectExt;
 pub use crate::values::block::Block;
+pub use crate::values::boxed::storage::Boxable;
+pub use crate::values::boxed::{AtomicBoxed, Boxed};
 pub use crate::values::copying::{Copying, MutableCopying};
 pub use crate::values::number::Number;
 pub use crate::values::text::Text;
@@ -152,8 +154,8 @@ pub mod prelude {
     pub use crate::__private::NoManualCounting as _;
     pub use crate::future::AutoreleasingExt as _;
     pub use crate::{
-        Alloc, Allocated, AssociationKey, AtomicId, Block, Copying, Fields, Id, MutableCopying,
-        Number, Object, ObjectExt, Strong, Text, Weak, WeakKeyMap, WeakSet, WeakValueMap,
-        autoreleasepool, capture, new, ownership,
+        Alloc, Allocated, AssociationKey, AtomicBoxed, AtomicId, Block, Boxed, Copying, Fields, Id,
+        MutableCopying, Number, Object, ObjectExt, Strong, Text, Weak, WeakKeyMap, WeakSet,
+        WeakValueMap, autoreleasepool, capture, new, ownership,
     };
 }

@@ -37,6 +37,7 @@ pub trait ObjectExt: Object {
     }
 
     /// A weak handle, which is nil if the object has started to die.
+    #[doc(alias = "downgrade")]
     #[inline(always)]
     #[must_use]
     fn to_weak(&self) -> Weak<Self> {

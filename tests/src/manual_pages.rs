@@ -3,6 +3,9 @@
 #[doc = include_str!("../../README.md")]
 mod readme {}
 
+#[doc = include_str!("../../docs/any-value.md")]
+mod any_value {}
+
 #[doc = include_str!("../../docs/classes.md")]
 mod classes {}
 

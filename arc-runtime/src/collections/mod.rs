@@ -8,6 +8,7 @@ mod identity;
 pub(crate) mod leftovers;
 mod mortal;
 pub(crate) mod table;
+mod weak_iterators;
 pub(crate) mod weak_key_map;
 pub(crate) mod weak_set;
 pub(crate) mod weak_value_map;

@@ -37,6 +37,22 @@ pub(crate) struct Table<T: ?Sized + Object, P> {
     sweep_at: usize,
 }
 
+pub(super) struct Live<'a, T: ?Sized + Object, P> {
+    table: &'a Table<T, P>,
+    next: usize,
+}
+
+impl<'a, T: ?Sized + Object, P> Iterator for Live<'a, T, P> {
+    type Item = &'a Entry<T, P>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        let position = self.table.first_live_from(self.next);
+        self.next = position + 1;
+        self.table.places.get(position)?.entry.as_ref()
+    }
+}
+
 fn hash(digest: u64) -> u64 {
     FxBuildHasher.hash_one(digest)
 }
@@ -57,13 +73,8 @@ impl<T: ?Sized + Object, P> Table<T, P> {
     }
 
     /// The live entries, oldest first.
-    pub(super) fn live(&self) -> impl Iterator<Item = &Entry<T, P>> {
-        let mut next = 0;
-        std::iter::from_fn(move || {
-            let position = self.first_live_from(next);
-            next = position + 1;
-            self.places.get(position)?.entry.as_ref()
-        })
+    pub(super) fn live(&self) -> Live<'_, T, P> {
+        Live { table: self, next: 0 }
     }
 
     #[inline]

@@ -106,7 +106,7 @@ impl<K: ?Sized + Object, V> WeakKeyMap<K, V> {
 
     /// The live entries, oldest first.
     pub fn iter(&self) -> impl Iterator<Item = (Strong<K>, &V)> {
-        self.table.live().filter_map(|entry| Some((entry.object.load()?, &entry.payload)))
+        self.into_iter()
     }
 
     /// Counts the live entries, one by one.

@@ -26,9 +26,12 @@ const MOST_RESERVED: usize = 128;
 /// observers.insert(&second);
 /// drop(first);
 /// assert_eq!(observers.to_vec().len(), 1);
+/// for observer in &observers {
+///     assert!(observer.is_same(&second));
+/// }
 /// ```
 #[doc(alias = "NSHashTable")]
-pub struct WeakSet<T: ?Sized + Object>(WeakKeyMap<T, ()>);
+pub struct WeakSet<T: ?Sized + Object>(pub(super) WeakKeyMap<T, ()>);
 
 impl<T: ?Sized + Object> WeakSet<T> {
     /// An empty set.
@@ -67,7 +70,7 @@ impl<T: ?Sized + Object> WeakSet<T> {
 
     /// The live members, oldest first.
     pub fn iter(&self) -> impl Iterator<Item = Strong<T>> {
-        self.0.iter().map(|(member, ())| member)
+        self.into_iter()
     }
 
     /// A copy of the live members. Notify from this, so that an observer may change the set.

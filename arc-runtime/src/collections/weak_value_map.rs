@@ -60,7 +60,7 @@ impl<K, V: ?Sized + Object> WeakValueMap<K, V> {
 
     /// The live entries, in no set order.
     pub fn iter(&self) -> impl Iterator<Item = (&K, Strong<V>)> {
-        self.table.live().filter_map(|entry| Some((&entry.payload, entry.object.load()?)))
+        self.into_iter()
     }
 
     /// Counts the live entries, one by one.

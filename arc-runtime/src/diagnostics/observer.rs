@@ -50,10 +50,14 @@ pub(crate) fn object(kind: Kind, header: &Header) {
 }
 
 pub(crate) fn weak_zeroed(zeroed: &Header, weak_references: usize) {
-    let own = || usize::from(registry::holds_weak_reference(zeroed.address()));
-    if is_watched() && weak_references > own() {
+    if is_watched() && with_own_weak_references(zeroed, |own| weak_references > own) {
         object(Kind::ZeroWeak, zeroed);
     }
+}
+
+/// Tells `work`, which runs under a lock, how many weak references to the object are a leak check's.
+pub(crate) fn with_own_weak_references<R>(object: &Header, work: impl FnOnce(usize) -> R) -> R {
+    registry::with_weak_references(object.address(), work)
 }
 
 pub(crate) fn pool(kind: Kind) {

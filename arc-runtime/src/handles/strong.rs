@@ -22,7 +22,7 @@ use crate::object::teardown::link::{Link, Unlinked};
 /// assert!(Strong::ptr_eq(&first, &second));
 /// assert_eq!(debug::retain_count(&first), 2);
 /// ```
-#[doc(alias("objc_retain", "objc_release", "__strong"))]
+#[doc(alias("objc_retain", "objc_release", "__strong", "Rc", "Arc"))]
 #[repr(transparent)]
 pub struct Strong<T: ?Sized + Object>(
     /// It needs no `PhantomData`, as `T` is `'static`. With one, the drop check would follow every

@@ -40,7 +40,8 @@ impl<T: ?Sized + Object> Unretained<T> {
     /// Retains the object.
     ///
     /// # Safety
-    /// Something owns the object throughout the call, or its `dealloc` hook is running.
+    /// Something owns the object throughout the call, or its `dealloc` hook is running. If it is
+    /// a [`Boxed`](crate::Boxed), its value is not being changed or taken out through its handle.
     #[inline]
     #[must_use]
     pub unsafe fn load(self) -> Option<Strong<T>> {

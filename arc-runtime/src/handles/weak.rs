@@ -52,6 +52,7 @@ impl<T: ?Sized + Object> Weak<T> {
     }
 
     /// Retains the object, if it is still alive.
+    #[doc(alias = "upgrade")]
     #[inline]
     #[must_use]
     pub fn load(&self) -> Option<Strong<T>> {
@@ -74,6 +75,13 @@ impl<T: ?Sized + Object> Weak<T> {
     #[must_use]
     pub fn ptr_eq<U: ?Sized + Object>(this: &Self, other: &Weak<U>) -> bool {
         this.word().bits() == other.word().bits()
+    }
+
+    /// # Safety
+    /// The reference is to a `T`, which is sized.
+    #[inline(always)]
+    pub(crate) unsafe fn from_thin(weak: OwnedWeak) -> Self {
+        Self::from_parts(weak, || unreachable!("the type is thin"))
     }
 
     /// `pointer` is asked for only if the type is wide and the reference is not empty.

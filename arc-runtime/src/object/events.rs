@@ -7,7 +7,9 @@ use self::silent as observer;
 #[cfg(feature = "diagnostics")]
 use crate::diagnostics::observer;
 
-pub(crate) use observer::{ARE_WATCHED, allocated, hold_back, object, pool, weak_zeroed};
+pub(crate) use observer::{
+    ARE_WATCHED, allocated, hold_back, object, pool, weak_zeroed, with_own_weak_references,
+};
 
 /// What happened.
 ///
@@ -57,6 +59,11 @@ mod silent {
 
     #[inline(always)]
     pub(crate) fn weak_zeroed(_: &Header, _weak_references: usize) {}
+
+    #[inline(always)]
+    pub(crate) fn with_own_weak_references<R>(_: &Header, work: impl FnOnce(usize) -> R) -> R {
+        work(0)
+    }
 
     #[inline(always)]
     pub(crate) fn pool(_: Kind) {}

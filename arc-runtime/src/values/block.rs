@@ -103,7 +103,7 @@ impl<F: ?Sized + 'static> Block<F> {
     #[must_use]
     #[track_caller]
     pub fn boxed(closure: Box<F>) -> Strong<Self> {
-        Self::new(Boxed(closure))
+        Self::new(InBox(closure))
     }
 }
 
@@ -151,10 +151,10 @@ pub unsafe trait IntoBlock<F: ?Sized, M>: 'static {
     fn as_closure(&self) -> &F;
 }
 
-struct Boxed<F: ?Sized>(Box<F>);
+struct InBox<F: ?Sized>(Box<F>);
 
 // SAFETY: a box is as thread-safe as its content, and atomic counting suits both cases (I3).
-unsafe impl<F: ?Sized + 'static> IntoBlock<F, ()> for Boxed<F> {
+unsafe impl<F: ?Sized + 'static> IntoBlock<F, ()> for InBox<F> {
     const COUNTING: Counting = Counting::Atomic;
     const IS_THREAD_SAFE: bool = false;
 

@@ -47,7 +47,7 @@ const SYMBOLS: [u8; 256] = {
 /// let (short, long) = (Text::new("Settings"), Text::new("General settings"));
 /// assert!(debug::is_tagged(&short) && !debug::is_tagged(&long));
 /// assert!(long < short);
-/// assert_eq!(*short, *"Settings");
+/// assert!(short == "Settings" && *long != String::new());
 /// assert_eq!(long.with_str(|text| text.split(' ').count()), 2);
 /// ```
 #[doc(alias = "NSString")]
@@ -206,12 +206,19 @@ impl PartialEq for Text {
 
 impl Eq for Text {}
 
-impl PartialEq<str> for Text {
-    #[inline]
-    fn eq(&self, other: &str) -> bool {
-        self.with_str(|text| text == other)
-    }
+macro_rules! equal_to_strings {
+    ($($text:ty => $string:ty),*) => {$(
+        impl PartialEq<$string> for $text {
+            #[inline]
+            fn eq(&self, other: &$string) -> bool {
+                self.with_str(|text| *text == other[..])
+            }
+        }
+    )*};
 }
+
+equal_to_strings!(Text => str, Text => &str, Text => String);
+equal_to_strings!(Strong<Text> => str, Strong<Text> => &str, Strong<Text> => String);
 
 impl PartialOrd for Text {
     #[inline]

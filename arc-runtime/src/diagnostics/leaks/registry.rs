@@ -181,8 +181,12 @@ pub(in crate::diagnostics) fn remove(address: usize) {
     }
 }
 
-pub(in crate::diagnostics) fn holds_weak_reference(address: usize) -> bool {
-    lock().records.get(&address).is_some_and(|record| record.weak.is_some())
+pub(in crate::diagnostics) fn with_weak_references<R>(
+    address: usize,
+    work: impl FnOnce(usize) -> R,
+) -> R {
+    let registry = lock();
+    work(registry.records.get(&address).is_some_and(|record| record.weak.is_some()).into())
 }
 
 /// A tracked object, as this thread can have it.

@@ -85,7 +85,7 @@ fn holders(registry: &Registry, address: usize) -> impl Iterator<Item = &'static
 /// again meanwhile. Several threads may cool one object at once.
 #[cold]
 #[inline(never)]
-pub(super) fn cool(object: Counted) {
+pub(in crate::object) fn cool(object: Counted) {
     let (header, address) = (object.get(), object.get().address());
     header.class().maker.require_this_copy();
     let close = |record: &'static Record| {

@@ -5,6 +5,7 @@
 //! fields that are links (`chain`), and on a new stack through any other.
 
 mod chain;
+pub(crate) mod emptied;
 pub(crate) mod link;
 mod steps;
 

@@ -4,8 +4,10 @@
 //! death clears. A handle or a field holds a `word` that names the entry, and C holds one in a
 //! `variable`.
 
+pub(crate) mod early;
 pub(super) mod entry;
 pub(super) mod protocol;
+mod sole;
 #[cfg(feature = "objc-abi")]
 pub(crate) mod variable;
 pub(crate) mod word;

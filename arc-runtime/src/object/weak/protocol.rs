@@ -50,6 +50,17 @@ impl<'a> Counted<'a> {
         }
         self.get().class().maker.require_this_copy();
         let entry = EntryRef::allocate(self);
+        if self.try_attach(entry) {
+            return Some(entry);
+        }
+        // SAFETY: another thread attached its entry first, so nobody has seen ours (I6).
+        unsafe { entry::free(entry.get().address()) };
+        self.weak_entry().inspect(|winner| winner.add_reference())
+    }
+
+    /// Says whether the object had no entry yet.
+    #[inline(always)]
+    pub(super) fn try_attach(self, entry: EntryRef) -> bool {
         let address = entry.get().address();
         let is_attached = if address <= usize::MAX >> Domain::BITS {
             self.publish(address)
@@ -58,11 +69,8 @@ impl<'a> Counted<'a> {
         };
         if is_attached {
             self.add(Which::Main, WEAKLY_REFERENCED, Relaxed);
-            return Some(entry);
         }
-        // SAFETY: another thread attached its entry first, so nobody has seen ours (I6).
-        unsafe { entry::free(address) };
-        self.weak_entry().inspect(|winner| winner.add_reference())
+        is_attached
     }
 
     /// Says whether the header had no entry yet.

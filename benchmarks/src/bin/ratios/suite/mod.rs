@@ -1,5 +1,6 @@
 //! Each workload, written as a user would, beside its peers.
 
+mod boxed;
 mod edges;
 mod harness;
 mod ours;
@@ -14,6 +15,7 @@ pub(crate) fn run() {
         ("Confined classes", rows::confined()),
         ("Objects that threads share", threads::rows()),
         ("Values, blocks and collections", values::rows()),
+        ("Any value as an object", boxed::rows()),
         ("The C interface, the run loop and futures", edges::rows()),
     ];
     harness::run(&sections);

@@ -1,11 +1,14 @@
-//! Pools for async code, on any executor.
+//! Pools and wakers for async code, on any executor.
 //!
 //! A pool belongs to a thread, and a task may move between threads whenever it is suspended. So a
 //! task gets a pool for each poll.
 
+mod waker;
+
 use std::pin::Pin;
 use std::task::{Context, Poll};
 
+pub use self::waker::Wake;
 use crate::pool::guard::Pool;
 
 /// Gives every future [`autoreleasing`](Self::autoreleasing). It is in the prelude.
