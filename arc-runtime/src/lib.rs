@@ -21,6 +21,7 @@
 //! assert!(child.parent().is_none());
 //! ```
 
+#![debugger_visualizer(gdb_script_file = "../debugger/gdb.py")]
 #![expect(
     clippy::cast_lossless,
     clippy::manual_map,
