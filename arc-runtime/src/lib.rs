@@ -73,7 +73,7 @@ pub mod run_loop;
 ///
 /// | On | Effect | Arguments |
 /// |---|---|---|
-/// | `struct` | A class, whose fields may be `#[__strong]`, `#[__weak]`, `#[__autoreleasing]`, `#[__unsafe_unretained]` or `#[property(..)]` | `atomic`, `extends = Base` |
+/// | `struct` | A class, whose fields may be `#[__strong]`, `#[__weak]`, `#[__autoreleasing]`, `#[__unsafe_unretained]`, `#[property(..)]` or `#[var]` | `atomic`, `extends = Base` |
 /// | `trait` | A protocol, usable as `Strong<dyn Trait>` | `atomic`, `no_dyn` |
 /// | `impl`, `fn` | Allocating literals, qualified `let`s, `self.field = value`, the naming rule, the handoff and the `dealloc` hook | |
 ///
@@ -129,7 +129,9 @@ pub use arc_macros::Inspect;
 
 pub use crate::class::allocated::{Alloc, Allocated};
 pub use crate::class::{Class, Fields};
+pub use crate::collections::array::{Array, ArrayIter};
 pub use crate::collections::association::AssociationKey;
+pub use crate::collections::dictionary::Dictionary;
 pub use crate::collections::weak_key_map::WeakKeyMap;
 pub use crate::collections::weak_set::WeakSet;
 pub use crate::collections::weak_value_map::WeakValueMap;
@@ -155,8 +157,8 @@ pub mod prelude {
     pub use crate::__private::NoManualCounting as _;
     pub use crate::future::AutoreleasingExt as _;
     pub use crate::{
-        Alloc, Allocated, AssociationKey, AtomicBoxed, AtomicId, Block, Boxed, Copying, Fields, Id,
-        MutableCopying, Number, Object, ObjectExt, Strong, Text, Weak, WeakKeyMap, WeakSet,
-        WeakValueMap, autoreleasepool, capture, new, ownership,
+        Alloc, Allocated, Array, AssociationKey, AtomicBoxed, AtomicId, Block, Boxed, Copying,
+        Dictionary, Fields, Id, MutableCopying, Number, Object, ObjectExt, Strong, Text, Weak,
+        WeakKeyMap, WeakSet, WeakValueMap, autoreleasepool, capture, new, ownership,
     };
 }

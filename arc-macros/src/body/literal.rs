@@ -242,11 +242,23 @@ fn parenthesised_fields(cx: &Context, class: &TokenStream, literal: &ExprStruct)
     quote_spanned!(generated(literal.path.span())=> #(#attrs)* (#fields))
 }
 
+/// Is it `Default::default()`, which stands for all the other fields and not only the base's?
+fn is_default_call(expr: &Expr) -> bool {
+    let Expr::Call(call) = peel(expr) else { return false };
+    let Expr::Path(callee) = peel(&call.func) else { return false };
+    let names = callee.path.segments.iter().rev().map(|segment| &segment.ident);
+    call.args.is_empty() && callee.qself.is_none() && names.take(2).eq(["default", "Default"])
+}
+
 /// A literal of the class's fields struct, whose errors point at the user's literal.
 fn fields(cx: &Context, class: &TokenStream, literal: &ExprStruct) -> TokenStream {
     let span = generated(literal.path.span());
     let (runtime, values) = (cx.runtime_at(span), literal.fields.iter());
     let base = literal.rest.as_deref().map(|base| {
+        if is_default_call(base) {
+            let private = cx.private_at(base.span());
+            return quote_spanned!(generated(base.span())=> ..#private::DefaultFields::rest());
+        }
         let value = match peel(base) {
             Expr::Struct(base) => fields(cx, &base.path.to_token_stream(), base),
             _ => base.to_token_stream(),

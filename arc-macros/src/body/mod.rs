@@ -1,14 +1,14 @@
 //! Rewrites the statements and expressions of a body. Only code that would otherwise not compile
 //! changes, so ordinary Rust means what it meant.
 
+mod assignment;
 mod literal;
 mod validate;
 mod variable;
 mod warnings;
 
 use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
-use syn::spanned::Spanned;
+use quote::quote;
 use syn::visit_mut::{self, VisitMut};
 use syn::{
     Block, Expr, ExprAssign, ExprClosure, Item, Local, Macro, Pat, ReturnType, Signature, Stmt,
@@ -18,7 +18,7 @@ use syn::{
 use self::literal::Evidence;
 pub(crate) use self::literal::allocate;
 pub(crate) use self::variable::source;
-use crate::context::{Context, generated, hidden, statement};
+use crate::context::{Context, hidden, statement};
 use crate::parse::expressions::{edit_pool, is_macro, peel};
 use crate::parse::{attributes, types};
 use crate::{function, impls};
@@ -128,20 +128,6 @@ impl<'a> Body<'a> {
             stmt => output.push(stmt),
         }
     }
-
-    /// Through `&self` this assignment is never valid Rust, so no working program changes.
-    fn rewrite_store(&mut self, assign: &ExprAssign) -> Option<Expr> {
-        let ExprAssign { attrs, left, eq_token, right } = assign;
-        if !matches!(peel(left), Expr::Field(field) if self.is_self(&field.base)) {
-            return None;
-        }
-        self.warn_about_store(left, right, attrs);
-        let (span, borrow) = (generated(eq_token.span), generated(left.span()));
-        let (private, field) = (self.cx.private_at(span), quote_spanned!(borrow=> &#left));
-        Some(Expr::Verbatim(
-            quote_spanned!(span=> #(#attrs)* #private::Assign::store(#field, #right)),
-        ))
-    }
 }
 
 impl VisitMut for Body<'_> {
@@ -217,10 +203,8 @@ impl VisitMut for Body<'_> {
             _ => self.validate_expression(expr),
         }
         visit_mut::visit_expr_mut(self, expr);
-        if let Expr::Assign(assign) = expr
-            && let Some(store) = self.rewrite_store(assign)
-        {
-            *expr = store;
+        if let Some(store) = self.rewrite_assignment(expr) {
+            *expr = Expr::Verbatim(store);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The types and the accessors of a qualified field.
+//! The types and the accessors of a qualified field, and the accessors of a `#[var]`.
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
@@ -22,6 +22,15 @@ impl QualifiedReference {
         }
     }
 
+    /// What a `did_set` is given.
+    pub(super) fn loaded_type(&self, cx: &Context) -> TokenStream {
+        let (runtime, object) = (cx.runtime(), &self.object);
+        match self.qualifier {
+            Qualifier::Unretained => quote!(#runtime::Unretained<#object>),
+            _ => self.value_type(cx),
+        }
+    }
+
     /// What the struct really holds.
     pub(super) fn stored_type(&self, cx: &Context, threading: &TokenStream) -> TokenStream {
         let (object, value, span) =
@@ -40,19 +49,30 @@ impl QualifiedReference {
 
 impl Field {
     pub(super) fn accessors(&self, cx: &Context) -> Option<TokenStream> {
-        let reference = self.reference.as_ref()?;
-        let (vis, name, span) = (&self.vis, &self.name, generated(reference.object.span()));
-        let (runtime, private, value) =
-            (cx.runtime_at(span), cx.private_at(span), reference.value_type(cx));
+        let (getter, setter) = match (&self.reference, &self.var) {
+            (Some(reference), _) => (self.reference_getter(cx, reference), &reference.setter),
+            (None, Some(var)) => (self.var_getter(cx, &var.getter), &var.setter),
+            (None, None) => return None,
+        };
         let shared_attrs = attributes::copies(&self.attrs, &["cfg", "deprecated"]);
         let mut docs = attributes::copies(&self.attrs, &["doc"]);
         if docs.is_empty() {
-            let text = format!("Reads `{}`.", name.unraw());
+            let text = format!("Reads `{}`.", self.name.unraw());
             docs.push(syn::parse_quote!(#[doc = #text]));
         }
+        let setter = setter.as_ref().map(|setter| {
+            let doc = format!("Stores into `{}`.", self.name.unraw());
+            let setter = self.setter(cx, &relocated(setter));
+            quote!(#(#shared_attrs)* #[doc = #doc] #[inline] #setter)
+        });
+        Some(quote!(#(#shared_attrs)* #(#docs)* #[inline] #getter #setter))
+    }
 
+    fn reference_getter(&self, cx: &Context, reference: &QualifiedReference) -> TokenStream {
+        let (vis, name, span) = (&self.vis, &self.name, generated(reference.object.span()));
+        let (private, value) = (cx.private_at(span), reference.value_type(cx));
         let getter = relocated(&reference.getter);
-        let getter = if reference.qualifier == Qualifier::Unretained {
+        if reference.qualifier == Qualifier::Unretained {
             quote_spanned! {span=>
                 ///
                 /// # Safety
@@ -65,21 +85,42 @@ impl Field {
             quote_spanned! {span=>
                 #vis fn #getter(&self) -> #value { #private::Field::load(&self.#name) }
             }
+        }
+    }
+
+    fn var_getter(&self, cx: &Context, getter: &Ident) -> TokenStream {
+        let (vis, name, ty, span) = (&self.vis, &self.name, &self.ty, generated(self.ty.span()));
+        let (private, getter) = (cx.private_at(span), relocated(getter));
+        quote_spanned! {span=>
+            #vis fn #getter(&self) -> #ty where #ty: #private::VarValue {
+                #private::Var::load(&self.#name)
+            }
+        }
+    }
+
+    fn setter(&self, cx: &Context, setter: &Ident) -> TokenStream {
+        let (vis, name, ty) = (&self.vis, &self.name, &self.ty);
+        let span = generated(self.reference.as_ref().map_or(ty, |field| &field.object).span());
+        let (runtime, private) = (cx.runtime_at(span), cx.private_at(span));
+        let parameter = Ident::new("new_value", proc_macro2::Span::mixed_site());
+        let store = match (&self.did_set, &self.var) {
+            (Some(_), _) => quote_spanned!(span=> Assign::store(&self.#name, self, #parameter)),
+            (None, Some(_)) => quote_spanned!(span=> Var::store(&self.#name, #parameter)),
+            (None, None) => quote_spanned!(span=> Field::store(&self.#name, #parameter)),
         };
-        let setter = reference.setter.as_ref().map(|setter| {
-            let (setter, doc) = (relocated(setter), format!("Stores into `{}`.", name.unraw()));
-            let parameter = Ident::new("new_value", proc_macro2::Span::mixed_site());
-            quote_spanned! {span=>
-                #(#shared_attrs)*
-                #[doc = #doc]
-                #[inline]
+        if let Some(reference) = &self.reference {
+            let value = reference.value_type(cx);
+            return quote_spanned! {span=>
                 #[track_caller]
                 #vis fn #setter<__How>(&self, #parameter: impl #runtime::Storable<#value, __How>) {
-                    #private::Field::store(&self.#name, #parameter);
+                    #private::#store;
                 }
-            }
-        });
-        Some(quote!(#(#shared_attrs)* #(#docs)* #[inline] #getter #setter))
+            };
+        }
+        // The binder leaves it to the getter to report a type that is not `Clone`.
+        let bound =
+            self.did_set.as_ref().map(|_| quote!(where for<'__arc> #ty: #private::VarValue));
+        quote_spanned!(span=> #vis fn #setter(&self, #parameter: #ty) #bound { #private::#store; })
     }
 }
 

@@ -6,10 +6,18 @@ use syn::{Attribute, Meta, Path, Token};
 
 use crate::context::Context;
 
-/// Rejects the derives that would make a value off the heap, and takes over `Debug`, so that the
-/// hidden field is not printed. Says whether `Debug` was there.
-pub(super) fn take_debug(cx: &mut Context, attrs: &mut [Attribute]) -> bool {
-    let mut derives_debug = false;
+/// The derives that the class's own expansion implements.
+#[derive(Default)]
+pub(super) struct Taken {
+    /// So that the hidden field is not printed.
+    pub(super) debug: bool,
+    /// It goes to the class's fields, since an object lives only on the heap.
+    pub(super) default: bool,
+}
+
+/// Also rejects the derives that would make a value off the heap.
+pub(super) fn take(cx: &mut Context, attrs: &mut [Attribute]) -> Taken {
+    let mut taken = Taken::default();
     for attr in attrs.iter_mut().filter(|attr| attr.path().is_ident("derive")) {
         let Ok(paths) = attr.parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated)
         else {
@@ -24,17 +32,13 @@ pub(super) fn take_debug(cx: &mut Context, attrs: &mut [Attribute]) -> bool {
             let name =
                 path.segments.last().filter(|_| is_std).map(|segment| segment.ident.to_string());
             match name.as_deref() {
-                Some("Debug") => derives_debug = true,
+                Some("Debug") => taken.debug = true,
                 Some("Clone" | "Copy") => cx.error(
                     path,
                     "an object lives only on the heap; clone its `Strong` handle to \
                      share it, or implement `Copying`",
                 ),
-                Some("Default") => cx.error(
-                    path,
-                    "an object lives only on the heap; write `fn new() -> \
-                     Strong<Self>` instead",
-                ),
+                Some("Default") => taken.default = true,
                 _ => return true,
             }
             false
@@ -44,5 +48,5 @@ pub(super) fn take_debug(cx: &mut Context, attrs: &mut [Attribute]) -> bool {
             list.tokens = quote!(#(#kept),*);
         }
     }
-    derives_debug
+    taken
 }

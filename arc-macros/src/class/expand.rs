@@ -43,7 +43,9 @@ impl Class {
             self.drop_guard(cx),
             self.thread_safety_impls(cx).unwrap_or_default(),
             self.deref_impl(cx).unwrap_or_default(),
-            if self.derives_debug { self.debug_impl(cx) } else { TokenStream::new() },
+            if self.derives.debug { self.debug_impl(cx) } else { TokenStream::new() },
+            if self.derives.default { self.default_impl(cx) } else { TokenStream::new() },
+            self.fields.iter().filter_map(|field| self.did_set_impl(cx, field)).collect(),
         ];
         quote! {
             #definition
@@ -87,11 +89,9 @@ impl Class {
         let Self { attrs, vis, struct_token, name, generics, .. } = self;
         let (private, base_field, base, where_clause) =
             (cx.private(), base_field(), self.base_type(cx), &generics.where_clause);
-        let fields = self.fields.iter().map(|Field { attrs, vis, name, ty, reference }| {
-            let Some(reference) = reference else { return quote!(#(#attrs)* #vis #name: #ty) };
-            // Only the class's own module may store into a read-only property.
-            let vis = reference.setter.as_ref().map(|_| vis);
-            let stored = reference.stored_type(cx, &self.threading(cx));
+        let fields = self.fields.iter().map(|field| {
+            let (attrs, name, stored) = (&field.attrs, &field.name, self.stored_type(cx, field));
+            let vis = (!field.is_readonly()).then_some(&field.vis);
             quote!(#(#attrs)* #vis #name: #stored)
         });
         let body =

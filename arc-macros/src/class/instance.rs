@@ -1,6 +1,6 @@
 //! Emits what the runtime needs to build, count and destroy an instance of a class.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
@@ -27,7 +27,14 @@ impl Class {
         let inspected = self.fields.iter().map(|field| {
             let (cfgs, name, label) =
                 (field.cfgs(), relocated(&field.name), field.name.unraw().to_string());
-            quote!(#(#cfgs)* #private::inspect!(&#this.#name, #inspector.field(#label));)
+            let observed = field.did_set.as_ref().map(|_| quote!(*));
+            let (place, value) = (quote!(&#observed #this.#name), hidden("value"));
+            let to = quote!(#inspector.field(#label));
+            if field.var.is_some() {
+                quote!(#(#cfgs)* #private::Var::with(#place, |#value| #private::inspect!(#value, #to));)
+            } else {
+                quote!(#(#cfgs)* #private::inspect!(#place, #to);)
+            }
         });
         let (members, build, field_checks) =
             (self.members(cx), self.build(cx), self.field_checks(cx));
@@ -74,13 +81,13 @@ impl Class {
     /// that the field has the type that is named here, whatever other macros have done.
     fn members(&self, cx: &Context) -> TokenStream {
         let (private, this) = (cx.private(), hidden("this"));
-        let fields = self.fields.iter().filter(|field| !types::is_primitive(&field.ty));
+        let fields = self
+            .fields
+            .iter()
+            .filter(|field| field.var.is_some() || !types::is_primitive(&field.ty));
         let members = fields.map(|field| {
             let (cfgs, name) = (field.cfgs(), relocated(&field.name));
-            let ty = field.reference.as_ref().map_or_else(
-                || field.ty.to_token_stream(),
-                |reference| reference.stored_type(cx, &self.threading(cx)),
-            );
+            let ty = self.stored_type(cx, field);
             quote! {
                 #(#cfgs)*
                 #private::Member::new(
@@ -110,13 +117,16 @@ impl Class {
         for (index, field) in self.fields.iter().enumerate() {
             let (cfgs, name) = (field.cfgs(), relocated(&field.name));
             let mut value = quote!(#values.#name);
-            if field.reference.is_some() {
+            if field.reference.is_some() || field.var.is_some() {
                 let span = generated(field.ty.span());
                 let (private, values) = (cx.private_at(span), hidden_at("fields", span));
                 value = hidden(&format!("field_{index}")).into_token_stream();
-                conversions.push(quote_spanned! {span=>
-                    #(#cfgs)* let #value = #private::Field::new(#values.#name, #stamp);
-                });
+                let kind = Ident::new(if field.var.is_some() { "Var" } else { "Field" }, span);
+                let mut stored = quote_spanned!(span=> #private::#kind::new(#values.#name, #stamp));
+                if field.did_set.is_some() {
+                    stored = quote_spanned!(span=> #private::Observed::new(#stored));
+                }
+                conversions.push(quote_spanned!(span=> #(#cfgs)* let #value = #stored;));
             }
             writes.push(
                 quote!(#(#cfgs)* #private::core::ptr::write(&raw mut (*#memory).#name, #value);),

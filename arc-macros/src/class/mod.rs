@@ -2,11 +2,13 @@
 
 mod accessors;
 mod debug;
+mod default;
 mod derives;
 mod expand;
 mod instance;
 mod model;
 mod property;
+mod state;
 
 use proc_macro2::TokenStream;
 use syn::ItemStruct;

@@ -7,6 +7,7 @@ use syn::{Attribute, Expr, ExprPath, Fields, Generics, ItemStruct, Type, Visibil
 
 use super::derives;
 use super::property::Property;
+use super::state::Var;
 use crate::context::Context;
 use crate::function::{Family, is_reserved};
 use crate::parse::arguments::Arguments;
@@ -24,7 +25,7 @@ pub(super) struct Class {
     pub(super) base: Option<Type>,
     pub(super) is_atomic: bool,
     pub(super) requires_hook: bool,
-    pub(super) derives_debug: bool,
+    pub(super) derives: derives::Taken,
 }
 
 pub(super) struct Field {
@@ -34,6 +35,9 @@ pub(super) struct Field {
     /// As written, with the class's name for `Self`.
     pub(super) ty: Type,
     pub(super) reference: Option<QualifiedReference>,
+    pub(super) var: Option<Var>,
+    /// The method to call after a store.
+    pub(super) did_set: Option<Ident>,
 }
 
 /// What a qualified field or a property adds to a plain field.
@@ -76,7 +80,7 @@ impl Class {
         }
         attributes::reject_qualifier(cx, &mut attrs, "a struct");
         check_repr(cx, &mut attrs);
-        let derives_debug = derives::take_debug(cx, &mut attrs);
+        let derives = derives::take(cx, &mut attrs);
         add_bounds(&mut generics, is_atomic);
 
         let type_generics = generics.split_for_impl().1;
@@ -91,10 +95,26 @@ impl Class {
             let Some(name) = field.ident else { continue };
             unself.visit_type_mut(&mut field.ty);
             let (mut attrs, mark) = (field.attrs, cx.error_count());
-            let reference =
-                QualifiedReference::from_attrs(cx, &mut attrs, &name, &field.ty, is_atomic);
+            let mut did_set = None;
+            let var = Var::from_attrs(cx, &mut attrs, &name, &field.ty, &mut did_set);
+            let reference = QualifiedReference::from_attrs(
+                cx,
+                &mut attrs,
+                &name,
+                &field.ty,
+                is_atomic,
+                &mut did_set,
+            );
             cx.gate_errors(mark, &attrs);
-            modelled.push(Field { attrs, vis: field.vis, name, ty: field.ty, reference });
+            modelled.push(Field {
+                attrs,
+                vis: field.vis,
+                name,
+                ty: field.ty,
+                reference,
+                var,
+                did_set,
+            });
         }
         let requires_hook = arguments.has("dealloc");
         can_be_a_class.then_some(Self {
@@ -107,7 +127,7 @@ impl Class {
             base,
             is_atomic,
             requires_hook,
-            derives_debug,
+            derives,
         })
     }
 }
@@ -119,6 +139,7 @@ impl QualifiedReference {
         name: &Ident,
         ty: &Type,
         is_atomic: bool,
+        did_set: &mut Option<Ident>,
     ) -> Option<Self> {
         let written = attributes::take_qualifier(cx, attrs);
         let property_attrs = attributes::take(attrs, "property");
@@ -127,6 +148,7 @@ impl QualifiedReference {
             return None;
         }
         let property = Property::parse(cx, &property_attrs);
+        did_set.clone_from(&property.did_set);
         let qualifier = match (&written, property.qualifier()) {
             (Some((written, attr)), Some((stated, word))) if *written != stated => {
                 let attr = attr.path().to_token_stream();

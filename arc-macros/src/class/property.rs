@@ -1,6 +1,7 @@
 //! The arguments of `#[property(..)]`.
 
 use proc_macro2::Ident;
+use syn::meta::ParseNestedMeta;
 use syn::{Attribute, Meta};
 
 use crate::context::Context;
@@ -18,6 +19,7 @@ pub(super) struct Property {
     words: Vec<Ident>,
     pub(super) getter: Option<Ident>,
     pub(super) setter: Option<Ident>,
+    pub(super) did_set: Option<Ident>,
 }
 
 impl Property {
@@ -29,19 +31,13 @@ impl Property {
                 let accessor = match word.to_string().as_str() {
                     "getter" => &mut property.getter,
                     "setter" => &mut property.setter,
+                    "did_set" => &mut property.did_set,
                     _ => {
                         property.add_word(cx, word);
                         return Ok(());
                     }
                 };
-                let name = meta.value().and_then(syn::parse::ParseBuffer::parse);
-                if accessor
-                    .replace(name.map_err(|_| meta.error(format!("write `{word} = name`")))?)
-                    .is_some()
-                {
-                    cx.error(word, format!("`{word}` is given twice; remove one"));
-                }
-                Ok(())
+                parse_method(cx, &meta, accessor)
             });
             cx.recover(parsed);
         }
@@ -58,7 +54,7 @@ impl Property {
                 word,
                 format!(
                     "unknown property attribute `{word}`; expected `{valid}`, `getter \
-                 = name` or `setter = name`"
+                 = name`, `setter = name` or `did_set = method`"
                 ),
             );
         };
@@ -96,4 +92,19 @@ fn locate(word: &Ident) -> Option<(usize, usize)> {
             answers.iter().position(|synonyms| synonyms.iter().any(|synonym| word == synonym))?,
         ))
     })
+}
+
+/// The rest of `word = method`.
+pub(super) fn parse_method(
+    cx: &mut Context,
+    meta: &ParseNestedMeta,
+    method: &mut Option<Ident>,
+) -> syn::Result<()> {
+    let word = meta.path.require_ident()?;
+    let name = meta.value().and_then(syn::parse::ParseBuffer::parse);
+    let name = name.map_err(|_| syn::Error::new(word.span(), format!("write `{word} = name`")))?;
+    if method.replace(name).is_some() {
+        cx.error(word, format!("`{word}` is given twice; remove one"));
+    }
+    Ok(())
 }

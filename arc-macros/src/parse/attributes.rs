@@ -27,7 +27,7 @@ pub(crate) const RETURNS_NOT_RETAINED: &str = "ns_returns_not_retained";
 pub(crate) const ANSWER: &str = "__arc_answer";
 
 pub(crate) fn is_ours(name: &Ident) -> bool {
-    let others = ["property", RETURNS_RETAINED, RETURNS_NOT_RETAINED, ANSWER];
+    let others = ["property", "var", RETURNS_RETAINED, RETURNS_NOT_RETAINED, ANSWER];
     QUALIFIERS.iter().map(|(name, _)| name).chain(&others).any(|ours| name == ours)
 }
 

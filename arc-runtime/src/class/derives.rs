@@ -5,12 +5,17 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
+use super::allocated::{Alloc, Allocated};
 use super::field::Field;
+use super::observed::Observed;
 use super::qualifier::{AutoreleasingRef, CopiedRef, Qualifier, StrongRef, UnretainedRef, WeakRef};
 use super::threading::Threading;
-use super::{Inherited, Root};
+use super::var::Var;
+use super::var::storage::Storage;
+use super::{Class, Fields, Inherited, Root};
 use crate::handles::object::{Object, describe};
 use crate::handles::storable::OwningHandle;
+use crate::handles::strong::Strong;
 
 impl<B: fmt::Debug> fmt::Debug for Inherited<B> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -130,6 +135,70 @@ macro_rules! derivable {
 
 derivable!(StrongRef, CopiedRef);
 
+/// Lets derives on a class see through a wrapper to the `$inner` that `$with` lends.
+macro_rules! derivable_through {
+    ([$($generics:tt)*] $wrapper:ty, $inner:ident, $with:expr) => {
+        impl<$($generics)*> PartialEq for $wrapper where $inner: PartialEq {
+            fn eq(&self, other: &Self) -> bool {
+                $with(self, |this| $with(other, |other| this == other))
+            }
+        }
+
+        impl<$($generics)*> Eq for $wrapper where $inner: Eq {}
+
+        impl<$($generics)*> PartialOrd for $wrapper where $inner: PartialOrd {
+            fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+                $with(self, |this| $with(other, |other| this.partial_cmp(other)))
+            }
+        }
+
+        impl<$($generics)*> Ord for $wrapper where $inner: Ord {
+            fn cmp(&self, other: &Self) -> Ordering {
+                $with(self, |this| $with(other, |other| this.cmp(other)))
+            }
+        }
+
+        impl<$($generics)*> Hash for $wrapper where $inner: Hash {
+            fn hash<H: Hasher>(&self, state: &mut H) {
+                $with(self, |this| this.hash(state));
+            }
+        }
+    };
+}
+
+fn with_observed<F, C, R, const INDEX: usize>(
+    field: &Observed<F, C, INDEX>,
+    read: impl FnOnce(&F) -> R,
+) -> R {
+    read(field)
+}
+
+derivable_through!([T, S: Storage<T>] Var<T, S>, T, Var::with);
+derivable_through!([F, C, const INDEX: usize] Observed<F, C, INDEX>, F, with_observed);
+
+impl<T: fmt::Debug, S: Storage<T>> fmt::Debug for Var<T, S> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let field = std::ptr::from_ref(self).addr();
+        cycle_guard::print_once(field, f, |f| Self::with(self, |value| value.fmt(f)))
+    }
+}
+
+impl<F: fmt::Debug, C, const INDEX: usize> fmt::Debug for Observed<F, C, INDEX> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        F::fmt(self, f)
+    }
+}
+
+/// A new object of a class that derives `Default`.
+impl<T: Class<Fields: Default>> Default for Strong<T> {
+    #[inline]
+    #[track_caller]
+    fn default() -> Self {
+        let fields = Fields::<T>::default();
+        Allocated::init(T::alloc(), fields)
+    }
+}
+
 /// Prints a field that does not own by its object's class and address, since it usually points
 /// back.
 macro_rules! debug_without_following {
@@ -154,7 +223,7 @@ impl<V: OwningHandle, M: Threading> fmt::Debug for Field<UnretainedRef<V>, M> {
 }
 
 /// A retain cycle is just what people print while debugging, so it must not overflow the stack.
-mod cycle_guard {
+pub(crate) mod cycle_guard {
     use std::cell::RefCell;
     use std::collections::BTreeSet;
     use std::fmt;

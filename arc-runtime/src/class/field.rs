@@ -35,6 +35,13 @@ impl<Q: Qualifier, M: Threading> Field<Q, M> {
     pub fn store<How>(this: &Self, value: impl Storable<Q::Value, How>) {
         drop(M::replace(&this.0, Q::store(value)));
     }
+
+    /// Stores, and gives what the getter would have given.
+    #[inline]
+    #[track_caller]
+    pub(crate) fn replace<How>(this: &Self, value: impl Storable<Q::Value, How>) -> Q::Loaded {
+        M::replace(&this.0, Q::store(value)).load()
+    }
 }
 
 impl<V: Link, M: Threading> Link for Field<StrongRef<V>, M> {

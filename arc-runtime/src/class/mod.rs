@@ -4,10 +4,12 @@
 //! exists only where `allocated` has built it in place (I1).
 
 pub(crate) mod allocated;
-mod derives;
+pub(crate) mod derives;
 pub(crate) mod field;
+pub(crate) mod observed;
 pub(crate) mod qualifier;
 pub(crate) mod threading;
+pub(crate) mod var;
 
 use std::marker::{PhantomData, PhantomPinned};
 use std::mem::ManuallyDrop;

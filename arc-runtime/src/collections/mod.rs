@@ -1,9 +1,12 @@
-//! What holds many objects: the weak collections and typed associations.
+//! What holds many objects: `Array` and `Dictionary`, the weak collections, and typed associations.
 //!
 //! The weak collections share one `table`. None of them keeps an object alive, shows a dead one, or
 //! lets dead entries pile up.
 
+pub(crate) mod array;
 pub(crate) mod association;
+mod contents;
+pub(crate) mod dictionary;
 mod identity;
 pub(crate) mod leftovers;
 mod mortal;

@@ -10,3 +10,22 @@ use crate::handles::strong::Strong;
 pub fn alloc_init<T: Class>(fields: Fields<T>) -> Strong<T> {
     Allocated::init(T::alloc(), fields)
 }
+
+/// The fields of a class that derives `Default`.
+#[diagnostic::on_unimplemented(
+    message = "this class has no default values",
+    label = "write `#[derive(Default)]` below its `#[ownership]`",
+    note = "to default only the fields of a base class, write `..Base {{ ..Default::default() }}`"
+)]
+pub trait DefaultFields {
+    /// The `..Default::default()` of a literal.
+    fn rest() -> Self;
+}
+
+#[diagnostic::do_not_recommend]
+impl<F: Default> DefaultFields for F {
+    #[inline(always)]
+    fn rest() -> Self {
+        Self::default()
+    }
+}

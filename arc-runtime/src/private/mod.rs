@@ -1,5 +1,6 @@
 //! What the macros call. None of it is stable, and all of it that is safe is sound to call by hand.
 
+mod assignments;
 mod captures;
 mod checks;
 mod derives;
@@ -16,6 +17,7 @@ pub use core;
 pub use std::panic::Location;
 
 pub use arc_macros::{autoreleasepool, capture, finish, new};
+pub use assignments::*;
 pub use captures::*;
 pub use checks::*;
 pub use derives::*;
@@ -29,8 +31,11 @@ pub use warnings::*;
 
 pub use crate::__submit_body as submit;
 pub use crate::class::field::Field;
+pub use crate::class::observed::{DidSet, Observed};
 pub use crate::class::qualifier::{AutoreleasingRef, CopiedRef, StrongRef, UnretainedRef, WeakRef};
 pub use crate::class::threading::{Atomic, Confined, Stamp, Threading};
+pub use crate::class::var::storage::{CopyProbe, Kept, NotCopy};
+pub use crate::class::var::{Var, VarValue};
 pub use crate::class::{Ancestor, HookPermit, Inherited, Root};
 pub use crate::handles::storable::{AdoptedBy, as_any_object};
 pub use crate::object::descriptor::Member;

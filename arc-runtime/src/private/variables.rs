@@ -1,11 +1,8 @@
-//! Qualified `let`s, and `self.field = value`.
+//! Qualified `let`s.
 
 use std::marker::PhantomData;
 use std::panic::Location;
 
-use crate::class::field::Field;
-use crate::class::qualifier::Qualifier;
-use crate::class::threading::Threading;
 use crate::handles::object::{Object, untyped};
 use crate::handles::storable::{Exact, OwningHandle, Storable};
 use crate::handles::strong::Strong;
@@ -176,23 +173,4 @@ pub fn retain_autorelease<V: Lendable>(owner: &V) -> V::Lent<'_> {
         current::autorelease(untyped(object).retain(), Some(Location::caller()));
     }
     owner.lend()
-}
-
-/// The left-hand side of `self.field = value`.
-#[diagnostic::on_unimplemented(
-    message = "cannot assign to this field through `&self`",
-    label = "only a field with an ownership qualifier can be assigned",
-    note = "keep plain data in a `Cell` or a `RefCell`, and call `set` or `replace`"
-)]
-pub trait Assign<V, How> {
-    /// Stores. It does not call the setter, which may be written with this very line.
-    #[track_caller]
-    fn store(&self, value: V);
-}
-
-impl<Q: Qualifier, M: Threading, V: Storable<Q::Value, How>, How> Assign<V, How> for Field<Q, M> {
-    #[inline(always)]
-    fn store(&self, value: V) {
-        Self::store(self, value);
-    }
 }

@@ -8,9 +8,11 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
 use std::sync::{Mutex, OnceLock, RwLock};
 
-use super::inspect::unless_held;
+use super::inspect::{Inspect, unless_held};
+use crate::collections::dictionary::Dictionary;
 use crate::diagnostics::inspector::{Inspector, Target};
 use crate::handles::id::Id;
+use crate::handles::object::Object;
 
 /// A container whose items can be listed, whatever their type.
 pub trait Container {
@@ -79,6 +81,10 @@ containers! { |this, to|
     [T] OnceLock<T> => each(this.get(), to);
     [K, V] BTreeMap<K, V> => (each(this.keys(), to), each(this.values(), to));
     [K, V, S] HashMap<K, V, S> => (each(this.keys(), to), each(this.values(), to));
+    [K, T: ?Sized + Object] Dictionary<K, T> => this.for_each(|key, object| {
+        show_unknown(key, to);
+        object.show_handles(to);
+    });
     [C: Container] RefCell<C> => if_available(this.try_borrow().ok().as_deref(), "it is borrowed", to);
     [C: Container] Mutex<C> =>
         if_available(unless_held(this.try_lock()).as_deref(), "it is locked", to);

@@ -13,6 +13,8 @@ use crate::class::qualifier::{
     AutoreleasingRef, CopiedRef, Qualifier, StrongRef, UnretainedRef, WeakRef,
 };
 use crate::class::threading::Threading;
+use crate::collections::array::Array;
+use crate::collections::dictionary::Dictionary;
 use crate::collections::leftovers::Leftovers;
 use crate::collections::table::Table;
 use crate::collections::weak_key_map::WeakKeyMap;
@@ -121,6 +123,11 @@ const SHARED: &str = "it is shared through an `Rc` or an `Arc`";
 inspect! { |this, to|
     [T: ?Sized + Object] Strong<T>: true => add(Some(this.clone()), true, to);
     [T: ?Sized + Object] Weak<T>: true => add(this.load(), false, to);
+    [T: ?Sized + Object] Array<T>: true => this.iter().for_each(|item| add(Some(item), true, to));
+    [K: Inspect, T: ?Sized + Object] Dictionary<K, T>: true => this.for_each(|key, object| {
+        key.show_handles(to);
+        object.show_handles(to);
+    });
     [T: ?Sized + Object] WeakSet<T>: true =>
         this.iter().for_each(|member| add(Some(member), false, to));
     [K: ?Sized + Object, V: Inspect] WeakKeyMap<K, V>: true =>

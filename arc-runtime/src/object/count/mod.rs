@@ -9,4 +9,5 @@ pub(crate) mod bias;
 pub(crate) mod field_lock;
 pub(crate) mod hot;
 mod spill;
+pub(crate) mod state_lock;
 pub(crate) mod strong;
