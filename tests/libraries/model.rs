@@ -32,3 +32,10 @@ pub mod compiled_elsewhere {
         drop(super::greeting());
     }
 }
+
+#[ownership(atomic)]
+pub struct Document;
+
+pub fn new_document() -> Strong<Document> {
+    new!(Document {})
+}

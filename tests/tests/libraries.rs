@@ -1,4 +1,4 @@
-//! The handoff across libraries: plugins that come and go, constructors, and a static library.
+//! Libraries: plugins that come and go or bring their own runtime, and a static library.
 //!
 //! It builds the crates in `tests/libraries`, so runs under a memory checker or an emulator leave
 //! this binary out.
@@ -91,4 +91,17 @@ fn a_static_library_that_is_linked_whole_hands_off_in_a_dependency() {
             .current_dir(OUTPUT),
     );
     assert_eq!(run("archived", &[]).0, "0 0\n");
+}
+
+#[test]
+fn a_second_copy_of_the_runtime_stops_before_it_loses_a_count() {
+    rustc("model.rs", "--crate-type rlib --crate-name copied_model");
+    let using = "--extern model=libcopied_model.rlib";
+    rustc("sharing_plugin.rs", &format!("{using} --crate-type cdylib -o sharing.so"));
+    rustc("sharing_host.rs", &format!("{using} -o sharing-host"));
+    let mut host = Command::new(Path::new(OUTPUT).join("sharing-host"));
+    let output = host.arg(Path::new(OUTPUT).join("sharing.so")).output().unwrap();
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    assert!(!output.status.success() && stderr.contains("two copies of arc-runtime"), "{stderr}");
+    assert_eq!(output.stdout, b"each counts its own objects\n");
 }

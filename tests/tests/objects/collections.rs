@@ -73,7 +73,9 @@ fn weak_collections_refuse_text_and_numbers_of_any_length() {
         in_generic_code(&*Text::new("1").to_id()),
         in_generic_code(&*Text::new("long enough for the heap")),
     ];
-    assert!(messages.as_flattened().iter().all(|message| message.contains("a short one never dies")));
+    assert!(
+        messages.as_flattened().iter().all(|message| message.contains("a short one never dies"))
+    );
 }
 
 #[test]

@@ -127,3 +127,21 @@ fn an_out_parameter_is_autoreleased_in_the_callers_pool_only_if_it_changes() {
     });
     assert_eq!((journal.take(), error.unwrap().name()), ("first".into(), "second"));
 }
+
+/// In a debug build `Arc` needs about a third of this stack.
+#[test]
+fn a_large_field_is_not_copied_through_each_layer_of_construction() {
+    class!({
+        struct Canvas {
+            pixels: [u8; 65536],
+        }
+    });
+    class!(extends Canvas; { struct Layer; });
+    class!(extends Layer; { struct Sprite; });
+    #[expect(clippy::large_stack_arrays, reason = "that is the point")]
+    let build = || new!(Sprite { ..Layer { ..Canvas { pixels: [1; 65536] } } }).pixels[9];
+    assert_eq!(
+        std::thread::Builder::new().stack_size(768 << 10).spawn(build).unwrap().join().unwrap(),
+        1
+    );
+}

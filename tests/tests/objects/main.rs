@@ -8,6 +8,7 @@ arc_tests::for_both_threadings!(
     collections,
     construction,
     counting,
+    deep_teardown,
     fields,
     inheritance,
     manual,

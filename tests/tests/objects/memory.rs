@@ -127,3 +127,9 @@ fn weak_collections_give_back_the_room_of_removed_entries() {
         assert!(growth < 4096, "{growth}");
     });
 }
+
+#[test]
+fn a_weak_handle_is_one_word_even_in_an_option() {
+    assert_eq!(size_of::<Option<Weak<Leaf>>>(), size_of::<usize>());
+    assert_eq!(size_of::<Option<Weak<dyn Object>>>(), size_of::<usize>());
+}

@@ -4,6 +4,7 @@
 mod counting;
 mod crossing;
 mod fields;
+mod hot;
 #[cfg(target_os = "linux")]
 mod linux;
 mod racing;

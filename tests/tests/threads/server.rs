@@ -1,5 +1,6 @@
 //! A process that runs for a long time must neither slow down nor grow.
 
+use std::collections::HashMap;
 use std::sync::{Barrier, mpsc};
 use std::thread;
 
@@ -126,5 +127,31 @@ fn objects_are_born_shared_once_the_domain_ids_run_out() {
         let cost = bias::statistics();
         assert_eq!((journal.count(), cost.domains), (100, exhausted.domains));
         assert_eq!(cost.barriers - exhausted.barriers, bias::is_enabled().into());
+    });
+}
+
+#[test]
+fn weak_entries_that_die_scattered_on_threads_that_stay_give_their_pages_back() {
+    alone(|| {
+        let (workers, each) = (4, scaled(100_000));
+        let (dropped, measured) = (Barrier::new(workers + 1), Barrier::new(workers + 1));
+        thread::scope(|scope| {
+            let kept = CountingAllocator::growth(|| {
+                let weak = |key| (key, new!(Leaf { value: 0 }).to_weak());
+                let map: HashMap<_, _> = (0..workers * each).map(weak).collect();
+                let mut scattered = map.into_values();
+                for _ in 0..workers {
+                    let batch: Vec<_> = scattered.by_ref().take(each).collect();
+                    scope.spawn(|| {
+                        drop(batch);
+                        dropped.wait();
+                        measured.wait();
+                    });
+                }
+                dropped.wait();
+            });
+            measured.wait();
+            assert!(kept < 3 << 20, "{kept} bytes are kept");
+        });
     });
 }

@@ -1,4 +1,5 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Barrier;
 
 use crate::*;
 
@@ -51,5 +52,42 @@ fn a_child_does_not_wait_for_an_owner_that_was_counting() {
         let fork = |node: &Node| (0..scaled(40)).for_each(|_| in_fork(|| revoke(node)));
         race_repeatedly(|| fork(&node), || drop(node.clone()));
         assert_eq!((debug::retain_count(&node), bias::statistics().barriers), (1, 0));
+    });
+}
+
+#[test]
+fn handlers_that_were_registered_before_the_runtimes_may_use_it() {
+    extern "C" fn use_the_runtime() {
+        let leaf = new!(Leaf { value: 0 });
+        leaf.set_associated(&KEY, new!(Leaf { value: 1 }));
+        assert!(leaf.to_weak().load().is_some() && bias::statistics().thread_records <= 1);
+    }
+    alone(|| {
+        let handler = Some(use_the_runtime as unsafe extern "C" fn());
+        // SAFETY: the handler lasts as long as the process.
+        assert_eq!(unsafe { libc::pthread_atfork(handler, handler, handler) }, 0);
+        use_the_runtime();
+        in_fork(|| use_the_runtime());
+    });
+}
+
+/// The handler runs with the runtime's locks taken, and waits for a thread that needs one.
+#[test]
+fn an_earlier_handler_may_wait_for_a_thread_that_uses_the_runtime() {
+    static TURNS: Barrier = Barrier::new(2);
+    extern "C" fn take_turns() {
+        TURNS.wait();
+        TURNS.wait();
+    }
+    alone(|| {
+        // SAFETY: the handler lasts as long as the process.
+        assert_eq!(unsafe { libc::pthread_atfork(Some(take_turns), None, None) }, 0);
+        let leaf = new!(Leaf { value: 0 });
+        let associate = |leaf: Strong<Leaf>| {
+            TURNS.wait();
+            leaf.set_associated(&KEY, new!(Leaf { value: 1 }));
+            TURNS.wait();
+        };
+        race([leaf.clone()], associate, || in_fork(|| assert!(leaf.associated(&KEY).is_some())));
     });
 }

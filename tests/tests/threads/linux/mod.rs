@@ -1,3 +1,4 @@
+mod exit;
 mod fork;
 mod preemption;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]

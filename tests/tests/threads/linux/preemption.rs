@@ -15,9 +15,13 @@ extern "C" fn pause(_signal: libc::c_int) {
 
 /// Repeats `step` here, and runs `rival` on another thread while this one is stopped in it.
 fn interrupt(rival: impl Fn() + Sync, step: impl Fn()) {
-    // SAFETY: the handler only sets a flag and sleeps.
+    interrupt_with(pause, rival, step);
+}
+
+fn interrupt_with(handler: extern "C" fn(libc::c_int), rival: impl Fn() + Sync, step: impl Fn()) {
+    // SAFETY: the handlers only use flags and sleep.
     let owner = unsafe {
-        libc::signal(libc::SIGUSR1, pause as extern "C" fn(_) as libc::sighandler_t);
+        libc::signal(libc::SIGUSR1, handler as libc::sighandler_t);
         libc::pthread_self()
     };
     let stop_and_run = || {
@@ -54,5 +58,52 @@ fn a_store_waits_for_an_owner_that_was_stopped_while_loading() {
         );
         assert_eq!(journal.count(), 1);
         3
+    });
+}
+
+#[test]
+fn cooling_waits_for_a_thread_that_was_stopped_in_its_slot() {
+    alone(|| {
+        let journal = Journal::new();
+        for round in 0..scaled(200) {
+            let node = hot::heated(on_new_thread({
+                let journal = journal.clone();
+                move || new_node(&journal)
+            }));
+            // This thread's slot has counted the rival's handle, which is the header's last.
+            let theirs = Mutex::new(Some(node.clone()));
+            interrupt(|| drop(theirs.lock().unwrap().take()), || assert_alive(&node.clone()));
+            assert_eq!((debug::retain_count(&node), journal.count()), (1, round));
+        }
+    });
+}
+
+static MAY_GO_ON: AtomicBool = AtomicBool::new(false);
+
+extern "C" fn stop(_signal: libc::c_int) {
+    WAS_STOPPED.store(true, Relaxed);
+    while !MAY_GO_ON.swap(false, Relaxed) {
+        std::thread::sleep(Duration::from_micros(50));
+    }
+}
+
+/// The owner goes on only after the stranger has finished, so a stranger that waits for it hangs.
+#[test]
+fn a_stopped_owner_holds_up_nobody_who_does_not_need_its_objects() {
+    with_fresh_domains(100, |journal| {
+        let node = new_node(journal);
+        let revoke_beside_a_stranger = || {
+            let stranger = || {
+                std::thread::sleep(Duration::from_micros(300));
+                on_new_thread(|| {
+                    let leaf = new!(Leaf { value: 0 });
+                    race([leaf.clone()], drop, || ());
+                });
+                MAY_GO_ON.store(true, Relaxed);
+            };
+            race([()], |()| drop(node.clone()), stranger);
+        };
+        interrupt_with(stop, revoke_beside_a_stranger, || drop(node.clone()));
+        1
     });
 }
