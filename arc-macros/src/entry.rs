@@ -31,7 +31,9 @@ pub(crate) fn ownership(written: TokenStream, tokens: TokenStream) -> TokenStrea
 
 fn expand_item(cx: &mut Context, arguments: &Arguments, item: Annotated) -> Option<TokenStream> {
     let (allowed, kind): (&[_], _) = match item {
-        Annotated::Class(_) => (&["atomic", "extends", "dealloc"], "a struct"),
+        Annotated::Class(_) => {
+            (&["atomic", "extends", "conforms", "hashable", "dealloc"], "a struct")
+        }
         Annotated::Protocol(_) => (&["atomic", "no_dyn"], "a trait"),
         Annotated::Impl(_) => (&[], "an impl"),
         Annotated::Function(_) | Annotated::Declaration(_) => (&[], "a function"),
@@ -40,10 +42,7 @@ fn expand_item(cx: &mut Context, arguments: &Arguments, item: Annotated) -> Opti
     Some(match item {
         Annotated::Class(item) => class::expand(cx, arguments, item)?,
         Annotated::Protocol(item) => protocol::expand(cx, arguments, item),
-        Annotated::Impl(mut item) => {
-            impls::rewrite(cx, &mut item, impls::Annotation::Direct);
-            quote!(#item)
-        }
+        Annotated::Impl(item) => impls::expand(cx, item),
         Annotated::Function(mut item) => {
             let beside = function::rewrite(cx, (&mut item).into(), function::Place::Alone);
             quote!(#item #beside)

@@ -3,7 +3,7 @@
 //! Each kind of input has a folder, and goes through the same stages: it is parsed, modelled,
 //! validated and expanded. Validation reports and carries on, so expansion cannot fail.
 //!
-//! Two rules hold throughout: no call is ever rewritten, and no token of the user's is ever put
+//! Two rules hold throughout: no call is rewritten but one on `super`, and no token of the user's is ever put
 //! inside an `unsafe` block.
 
 #![expect(missing_docs, reason = "a re-export would show a macro's text here after its own")]
@@ -17,6 +17,7 @@ mod diagnostics;
 mod entry;
 mod fallback;
 mod function;
+mod hierarchy;
 mod impls;
 mod parse;
 mod protocol;

@@ -73,9 +73,9 @@ pub mod run_loop;
 ///
 /// | On | Effect | Arguments |
 /// |---|---|---|
-/// | `struct` | A class, whose fields may be `#[__strong]`, `#[__weak]`, `#[__autoreleasing]`, `#[__unsafe_unretained]`, `#[property(..)]` or `#[var]` | `atomic`, `extends = Base` |
+/// | `struct` | A class, whose fields may be `#[__strong]`, `#[__weak]`, `#[__autoreleasing]`, `#[__unsafe_unretained]`, `#[property(..)]` or `#[var]` | `atomic`, `extends = Base`, `conforms(P, ..)`, `hashable` |
 /// | `trait` | A protocol, usable as `Strong<dyn Trait>` | `atomic`, `no_dyn` |
-/// | `impl`, `fn` | Allocating literals, qualified `let`s, `self.field = value`, the naming rule, the handoff and the `dealloc` hook | |
+/// | `impl`, `fn` | Allocating literals, qualified `let`s, `self.field = value`, the naming rule, the handoff, the `dealloc` hook, `#[overridable]`, `#[overrides]`, `super.f()` and `#[after_init]` | |
 ///
 /// Each also takes `crate = path`, for a renamed or re-exported runtime.
 ///
@@ -128,6 +128,7 @@ pub use arc_macros::ownership;
 pub use arc_macros::Inspect;
 
 pub use crate::class::allocated::{Alloc, Allocated};
+pub use crate::class::casts::Upcast;
 pub use crate::class::{Class, Fields};
 pub use crate::collections::array::{Array, ArrayIter};
 pub use crate::collections::association::AssociationKey;
@@ -158,7 +159,7 @@ pub mod prelude {
     pub use crate::future::AutoreleasingExt as _;
     pub use crate::{
         Alloc, Allocated, Array, AssociationKey, AtomicBoxed, AtomicId, Block, Boxed, Copying,
-        Dictionary, Fields, Id, MutableCopying, Number, Object, ObjectExt, Strong, Text, Weak,
-        WeakKeyMap, WeakSet, WeakValueMap, autoreleasepool, capture, new, ownership,
+        Dictionary, Fields, Id, MutableCopying, Number, Object, ObjectExt, Strong, Text, Upcast,
+        Weak, WeakKeyMap, WeakSet, WeakValueMap, autoreleasepool, capture, new, ownership,
     };
 }

@@ -1,18 +1,13 @@
 //! The methods that every object has. They reach into every layer, and so sit above them all.
 
-use std::any::TypeId;
-
+use crate::class::casts;
 use crate::collections::association::AssociationKey;
 use crate::handles::id::{AsObject, Id};
 use crate::handles::object::{Object, erased, untyped};
 use crate::handles::storable::Storable;
 use crate::handles::strong::Strong;
 use crate::handles::weak::Weak;
-use crate::object::reference::Form;
 use crate::object::side_table::associations;
-use crate::object::tagged::Tag;
-use crate::values::number::Number;
-use crate::values::text::Text;
 
 /// The methods of every object.
 ///
@@ -51,17 +46,11 @@ pub trait ObjectExt: Object {
         Strong::from_ref(erased(untyped(self)))
     }
 
-    /// The object as a `T`, if that is its class or one of its superclasses.
+    /// The object as a `T`, if that is its class, one of its superclasses, or the `dyn` type of a
+    /// protocol that one of those lists in `conforms(..)`.
     #[inline]
-    fn downcast<T: Object>(&self) -> Option<&T> {
-        let (object, wanted) = (untyped(self), TypeId::of::<T>());
-        let is_match = match object.form() {
-            Form::Heap(class) => class.is_kind_of(wanted),
-            Form::Tagged(Tag::Text) => wanted == TypeId::of::<Text>(),
-            Form::Tagged(Tag::Number) => wanted == TypeId::of::<Number>(),
-        };
-        // SAFETY: each class of the object's lineage may be read at its address (I7).
-        is_match.then(|| unsafe { object.cast::<T>().as_ref() })
+    fn downcast<T: ?Sized + Object>(&self) -> Option<&T> {
+        casts::downcast(untyped(self))
     }
 
     /// The name of the class that the object was made as.

@@ -9,6 +9,9 @@ mod any_value {}
 #[doc = include_str!("../../docs/classes.md")]
 mod classes {}
 
+#[doc = include_str!("../../docs/hierarchies.md")]
+mod hierarchies {}
+
 #[doc = include_str!("../../docs/pools.md")]
 mod pools {}
 

@@ -41,6 +41,7 @@ impl Class {
             self.class_impl(cx),
             self.inherent_impl(cx),
             self.drop_guard(cx),
+            crate::hierarchy::bounds::publish(cx, &self.name, &self.generics),
             self.thread_safety_impls(cx).unwrap_or_default(),
             self.deref_impl(cx).unwrap_or_default(),
             if self.derives.debug { self.debug_impl(cx) } else { TokenStream::new() },

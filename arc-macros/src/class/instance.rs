@@ -36,6 +36,7 @@ impl Class {
                 quote!(#(#cfgs)* #private::inspect!(#place, #to);)
             }
         });
+        let behaviour = self.behaviour(cx);
         let (members, build, field_checks) =
             (self.members(cx), self.build(cx), self.field_checks(cx));
         quote! {
@@ -63,6 +64,7 @@ impl Class {
                 const __WATCHER: #private::Watcher =
                     #private::watcher!(Self, ["class::", #label], |#this, #inspector| { #(#inspected)* });
                 #members
+                #behaviour
 
                 #build
 

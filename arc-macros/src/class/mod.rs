@@ -1,6 +1,7 @@
 //! `#[ownership]` on a struct.
 
 mod accessors;
+mod behaviour;
 mod debug;
 mod default;
 mod derives;

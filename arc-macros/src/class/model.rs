@@ -23,6 +23,9 @@ pub(super) struct Class {
     pub(super) generics: Generics,
     pub(super) fields: Vec<Field>,
     pub(super) base: Option<Type>,
+    /// Those of `conforms(..)`.
+    pub(super) protocols: Vec<syn::Path>,
+    pub(super) hashable: Option<proc_macro2::Span>,
     pub(super) is_atomic: bool,
     pub(super) requires_hook: bool,
     pub(super) derives: derives::Taken,
@@ -125,6 +128,8 @@ impl Class {
             generics,
             fields: modelled,
             base,
+            protocols: arguments.protocols.clone(),
+            hashable: arguments.span_of("hashable"),
             is_atomic,
             requires_hook,
             derives,

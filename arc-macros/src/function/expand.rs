@@ -11,6 +11,7 @@ use super::source_range::register_body;
 use super::{Finish, hook};
 use crate::body;
 use crate::context::{Context, generated, hidden, statement};
+use crate::hierarchy::{self, super_calls};
 use crate::parse::{attributes, types};
 
 impl Function<'_> {
@@ -35,12 +36,14 @@ impl Function<'_> {
         let type_checks: Vec<_> =
             self.check_returns_object(cx).into_iter().chain(self.check_init(cx)).collect();
         let mut prologue: Vec<_> = self.check_role(cx).into_iter().collect();
+        prologue.extend(self.check_not_inherited(cx));
         prologue.extend(self.mention_memory());
         prologue.extend(self.watch_out_parameters(cx));
         let Some(block) = self.syntax.body.as_deref_mut() else { return };
         if !block.stmts.is_empty() {
             prologue.insert(0, register_body(cx, block));
         }
+        super_calls::rewrite(cx, self.syntax.sig, block, self.overridden);
         body::rewrite_function(cx, self.syntax.sig, self.self_type, block);
         // An item in the body, such as a glob import, could change what the signature's names mean.
         if !type_checks.is_empty() && block.stmts.iter().any(|stmt| matches!(stmt, Stmt::Item(_))) {
@@ -52,6 +55,16 @@ impl Function<'_> {
     fn check_role(&self, cx: &Context) -> Option<Stmt> {
         let Role::NotForObjects(check) = self.role else { return None };
         Some(check_on_objects(cx, check, self.syntax.sig.ident.span()))
+    }
+
+    /// A method that hides an overridable one would be missed by calls through the base.
+    fn check_not_inherited(&self, cx: &Context) -> Option<Stmt> {
+        let sig = &*self.syntax.sig;
+        (matches!(self.place, Place::InherentImpl | Place::TraitImpl)
+            && self.role == Role::Ordinary
+            && sig.receiver().is_some()
+            && !self.overridden.contains(&sig.ident))
+        .then(|| statement(hierarchy::check_not_inherited(cx, self.protocol, &sig.ident)))
     }
 
     /// A stated convention needs an object. The type may be an alias, so only the compiler can tell.

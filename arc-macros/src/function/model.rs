@@ -58,6 +58,10 @@ pub(crate) struct Function<'a> {
     pub(super) role: Role,
     /// What `Self` is spelled as, where that is known.
     pub(super) self_type: Option<&'a Type>,
+    /// The trait that its impl implements.
+    pub(super) protocol: Option<&'a syn::Path>,
+    /// The names of the methods that its impl overrides.
+    pub(super) overridden: &'a [Ident],
     pub(super) retained: Option<Attribute>,
     pub(super) not_retained: Option<Attribute>,
     pub(super) qualified: Vec<QualifiedParameter>,
@@ -98,8 +102,14 @@ impl<'a> Function<'a> {
             syntax,
             place,
             self_type,
+            protocol: None,
+            overridden: &[],
             qualified,
         }
+    }
+
+    pub(crate) fn in_impl(self, protocol: Option<&'a syn::Path>, overridden: &'a [Ident]) -> Self {
+        Self { protocol, overridden, ..self }
     }
 
     /// The naming rule, and the attributes that overrule it.

@@ -11,6 +11,7 @@ impl Function<'_> {
         let mark = cx.error_count();
         self.validate_name(cx);
         attributes::reject_qualifier(cx, self.syntax.attrs, "a function or its return type");
+        self.validate_marks(cx);
         self.validate_convention(cx);
         self.validate_parameters(cx);
         cx.gate_errors(mark, self.syntax.attrs);
@@ -23,6 +24,16 @@ impl Function<'_> {
                 name,
                 format!("ARC forbids a protocol method named `{name}`; give it another name"),
             );
+        }
+    }
+
+    /// Those in an annotated impl have been taken by now.
+    fn validate_marks(&mut self, cx: &mut Context) {
+        for mark in crate::hierarchy::MARKS {
+            for attr in attributes::take(self.syntax.attrs, mark) {
+                let place = "a method in a class's impl, with `#[ownership]` on the impl itself";
+                cx.error(attr, format!("`#[{mark}]` goes on {place}"));
+            }
         }
     }
 

@@ -1,6 +1,7 @@
 //! An impl as the user meant it. It borrows the syntax, so members that are no methods stay as written.
 
-use syn::{Attribute, FnArg, Generics, ImplItem, ImplItemFn, ItemImpl, ReturnType};
+use proc_macro2::Ident;
+use syn::{Attribute, Generics, ImplItem, ImplItemFn, ItemImpl};
 
 use crate::context::Context;
 use crate::function::{Function, Place, is_hook};
@@ -9,7 +10,7 @@ use crate::parse::{attributes, types};
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Annotation {
     Direct,
-    /// The impl is only inside an annotated body, so its `dealloc` is not taken for a hook.
+    /// The impl is only inside an annotated body, or is generated, so no name is special.
     Enclosing,
 }
 
@@ -25,6 +26,7 @@ impl<'a> Impl<'a> {
         cx: &mut Context,
         item: &'a mut ItemImpl,
         annotation: Annotation,
+        overridden: &'a [Ident],
     ) -> Self {
         let is_of_a_generic_class = is_of_a_generic_class(item);
         let ItemImpl { attrs, generics, trait_, self_ty, items, .. } = item;
@@ -35,9 +37,13 @@ impl<'a> Impl<'a> {
             Some(implemented) if implemented.ident == "Drop" => Place::DropImpl,
             Some(_) => Place::TraitImpl,
         };
+        let protocol = trait_.as_ref().map(|(path, _)| path);
         let self_type = Some(&**self_ty);
         let methods = items.iter_mut().filter_map(|member| match member {
-            ImplItem::Fn(method) => Some(Function::from_syn(cx, method.into(), place, self_type)),
+            ImplItem::Fn(method) => {
+                let function = Function::from_syn(cx, method.into(), place, self_type);
+                Some(function.in_impl(protocol, overridden))
+            }
             _ => None,
         });
         Self { attrs, generics, methods: methods.collect(), is_of_a_generic_class }
@@ -55,11 +61,7 @@ fn is_of_a_generic_class(item: &ItemImpl) -> bool {
     for member in &item.items {
         let ImplItem::Fn(ImplItemFn { sig, .. }) = member else { continue };
         is_class |= item.trait_.is_none() && is_hook(sig);
-        let parameters = sig.inputs.iter().filter_map(|input| {
-            if let FnArg::Typed(typed) = input { Some(&typed.ty) } else { None }
-        });
-        let output = if let ReturnType::Type(_, ty) = &sig.output { Some(ty) } else { None };
-        for ty in parameters.chain(output) {
+        for ty in types::of_signature(sig) {
             types::walk(ty, |ty| {
                 let class = ["Strong", "Allocated", "Fields"]
                     .iter()

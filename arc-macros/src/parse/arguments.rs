@@ -1,9 +1,9 @@
 //! The arguments of `#[ownership(..)]`.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::ToTokens;
 use syn::ext::IdentExt;
-use syn::parse::{ParseStream, Parser};
+use syn::parse::{Parse, ParseStream, Parser};
 use syn::{Path, Token, Type};
 
 use crate::context::Context;
@@ -11,6 +11,8 @@ use crate::context::Context;
 #[derive(Default)]
 pub(crate) struct Arguments {
     pub(crate) base: Option<Type>,
+    /// Those of `conforms(..)`.
+    pub(crate) protocols: Vec<Path>,
     given: Vec<Ident>,
 }
 
@@ -40,13 +42,22 @@ impl Arguments {
                 .map_err(|_| syn::Error::new(name.span(), format!("write `{name} = {example}`")))
         };
         match name.to_string().as_str() {
-            "atomic" | "dealloc" | "no_dyn" => {}
+            "atomic" | "dealloc" | "hashable" | "no_dyn" => {}
+            "conforms" if input.peek(syn::token::Paren) => {
+                let list;
+                syn::parenthesized!(list in input);
+                self.protocols.extend(list.parse_terminated(Path::parse, Token![,])?);
+            }
+            "conforms" => {
+                return Err(syn::Error::new(name.span(), "write `conforms(Protocol, ..)`"));
+            }
             "extends" => self.base = Some(equals("Base").and_then(|_| input.parse())?),
             "crate" => cx.set_runtime(
                 equals("path").and_then(|_| Path::parse_mod_style(input))?.into_token_stream(),
             ),
             _ => {
-                let valid = "`atomic`, `extends = Base`, `crate = path`, `dealloc` or `no_dyn`";
+                let valid = "`atomic`, `extends = Base`, `conforms(..)`, `hashable`, `crate = path`, \
+                             `dealloc` or `no_dyn`";
                 cx.error(&name, format!("unknown argument `{name}`; expected {valid}"));
                 while !input.is_empty() && !input.peek(Token![,]) {
                     input.parse::<proc_macro2::TokenTree>()?;
@@ -62,7 +73,11 @@ impl Arguments {
     }
 
     pub(crate) fn has(&self, name: &str) -> bool {
-        self.given.iter().any(|given| given == name)
+        self.span_of(name).is_some()
+    }
+
+    pub(crate) fn span_of(&self, name: &str) -> Option<Span> {
+        self.given.iter().find(|given| *given == name).map(Ident::span)
     }
 
     pub(crate) fn allow_only(&self, cx: &mut Context, allowed: &[&str], item: &str) {

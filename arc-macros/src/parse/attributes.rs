@@ -28,7 +28,12 @@ pub(crate) const ANSWER: &str = "__arc_answer";
 
 pub(crate) fn is_ours(name: &Ident) -> bool {
     let others = ["property", "var", RETURNS_RETAINED, RETURNS_NOT_RETAINED, ANSWER];
-    QUALIFIERS.iter().map(|(name, _)| name).chain(&others).any(|ours| name == ours)
+    QUALIFIERS
+        .iter()
+        .map(|(name, _)| name)
+        .chain(&others)
+        .chain(&crate::hierarchy::MARKS)
+        .any(|ours| name == ours)
 }
 
 /// Removes and returns the attributes of one name.

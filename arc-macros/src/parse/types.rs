@@ -79,6 +79,15 @@ pub(crate) fn takes_shared_self(sig: &Signature) -> bool {
     })
 }
 
+/// The types of the parameters after `self`, and of the result.
+pub(crate) fn of_signature(sig: &Signature) -> impl Iterator<Item = &Type> {
+    let parameters = sig.inputs.iter().filter_map(|input| {
+        if let syn::FnArg::Typed(typed) = input { Some(&*typed.ty) } else { None }
+    });
+    let output = if let syn::ReturnType::Type(_, ty) = &sig.output { Some(&**ty) } else { None };
+    parameters.chain(output)
+}
+
 /// Calls `found` on the type and every type inside it.
 pub(crate) fn walk<'a>(ty: &'a Type, found: impl FnMut(&'a Type)) {
     struct Walk<F>(F);

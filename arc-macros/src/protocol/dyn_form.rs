@@ -129,7 +129,7 @@ fn obstacle(member: &TraitItem, boxes_futures: bool) -> Option<&[Attribute]> {
     (!is_allowed).then_some(attrs)
 }
 
-fn is_one_of(bound: &TypeParamBound, names: &[&str]) -> bool {
+pub(super) fn is_one_of(bound: &TypeParamBound, names: &[&str]) -> bool {
     let TypeParamBound::Trait(bound) = bound else { return false };
     bound
         .path

@@ -78,6 +78,40 @@ const _: () = {
                 ),
             ]
         };
+        const __AFTER_INIT: option::Option<fn(&Self)> = {
+            use NoHook as _;
+            Self::__ARC_AFTER_INIT
+        };
+        const __BEHAVIOUR: Behaviour = {
+            use NotCopying as _;
+            Behaviour::new(
+                method_table(|| {
+                    use {MustBeOne as _, WrongGuess as _};
+                    NoImpl::<Self>(marker::PhantomData)
+                        .or(marker::PhantomData::<AnyBits>)
+                        .test()
+                        .settle()
+                        .settle()
+                        .settle()
+                        .settle()
+                        .settle()
+                        .settle()
+                        .settle()
+                        .settle()
+                        .settle()
+                        .settle()
+                        .settle()
+                        .settle()
+                        .settle()
+                        .settle()
+                        .settle()
+                        .settle()
+                }),
+                &const { [] },
+                IfCopying::<Self>::COPIER,
+                const { option::Option::None },
+            )
+        };
         #[inline(always)]
         unsafe fn __build(fields: Self::Fields, memory: *mut Self, stamp: Stamp) {
             let field_1 = Field::new(fields.owner, stamp);
@@ -173,6 +207,14 @@ const _: () = {
     {
         type Verdict = HasNoDrop;
     }
+    impl<T> HasBound<145746313076158> for Dog<T>
+    where
+        T: 'static + marker::Send + marker::Sync,
+    {}
+    impl<T> HasBound<166637415786775> for Dog<T>
+    where
+        T: 'static + marker::Send + marker::Sync,
+    {}
     unsafe impl<T> core::marker::Send for Dog<T>
     where
         Self: Class,

@@ -34,6 +34,10 @@ impl Dog {
             AnnotatedBody { file : file!(), start : (line!(), column!()), end : (line!(),
             column!()) }
         }
+        let _ = || {
+            use NotInherited as _;
+            IfInherited::<Self, 237119992845029, _>(marker::PhantomData).redefine();
+        };
         None
     }
     pub fn adopt(&self, owner: &Person, error: &mut Option<Strong<Text>>) {
@@ -41,6 +45,10 @@ impl Dog {
             AnnotatedBody { file : file!(), start : (line!(), column!()), end : (line!(),
             column!()) }
         }
+        let _ = || {
+            use NotInherited as _;
+            IfInherited::<Self, 59361066238956, _>(marker::PhantomData).redefine();
+        };
         let out = OutParameter::new(error);
         let error = &mut *out.slot;
         let watcher = init_weak(&owner);

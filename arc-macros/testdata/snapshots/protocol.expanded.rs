@@ -13,21 +13,6 @@ const _: () = {
         Key,
         __Row,
         __Rows: Iterator<Item = __Row>,
-        __Implementor,
-    > AdoptedBy<__Implementor>
-    for (dyn Source<Key, Row = __Row, Rows = __Rows> + 'static)
-    where
-        __Implementor: Source<Key, Row = __Row, Rows = __Rows>,
-    {
-        #[inline(always)]
-        fn adopt(object: &__Implementor) -> &Self {
-            object
-        }
-    }
-    unsafe impl<
-        Key,
-        __Row,
-        __Rows: Iterator<Item = __Row>,
     > AdoptedBy<(dyn Source<Key, Row = __Row, Rows = __Rows> + 'static)> for dyn Object
     where
         (dyn Source<Key, Row = __Row, Rows = __Rows> + 'static): Object,
@@ -43,16 +28,29 @@ const _: () = {
         Key,
         __Row,
         __Rows: Iterator<Item = __Row>,
+    > AdoptedBy<(dyn Source<Key, Row = __Row, Rows = __Rows> + 'static)>
+    for dyn Object + marker::Send + marker::Sync
+    where
+        (dyn Source<Key, Row = __Row, Rows = __Rows> + 'static): Object,
+    {
+        #[inline(always)]
+        fn adopt<'__arc>(
+            object: &'__arc (dyn Source<Key, Row = __Row, Rows = __Rows> + 'static),
+        ) -> &'__arc Self {
+            as_any_atomic_object(object)
+        }
+    }
+    impl<Key, __Row, __Rows: Iterator<Item = __Row>> Inheritable
+    for (dyn Source<Key, Row = __Row, Rows = __Rows> + 'static) {}
+    unsafe impl<
+        Key,
+        __Row,
+        __Rows: Iterator<Item = __Row>,
         __Implementor,
     > AdoptedBy<__Implementor>
-    for (dyn Source<
-        Key,
-        Row = __Row,
-        Rows = __Rows,
-    > + marker::Send + marker::Sync + 'static)
+    for (dyn Source<Key, Row = __Row, Rows = __Rows> + 'static)
     where
-        __Implementor: Source<Key, Row = __Row, Rows = __Rows> + marker::Send
-            + marker::Sync,
+        __Implementor: Source<Key, Row = __Row, Rows = __Rows>,
     {
         #[inline(always)]
         fn adopt(object: &__Implementor) -> &Self {
@@ -86,6 +84,61 @@ const _: () = {
             > + marker::Send + marker::Sync + 'static),
         ) -> &'__arc Self {
             as_any_object(object)
+        }
+    }
+    unsafe impl<
+        Key,
+        __Row,
+        __Rows: Iterator<Item = __Row>,
+    > AdoptedBy<
+        (dyn Source<
+            Key,
+            Row = __Row,
+            Rows = __Rows,
+        > + marker::Send + marker::Sync + 'static),
+    > for dyn Object + marker::Send + marker::Sync
+    where
+        (dyn Source<
+            Key,
+            Row = __Row,
+            Rows = __Rows,
+        > + marker::Send + marker::Sync + 'static): Object,
+    {
+        #[inline(always)]
+        fn adopt<'__arc>(
+            object: &'__arc (dyn Source<
+                Key,
+                Row = __Row,
+                Rows = __Rows,
+            > + marker::Send + marker::Sync + 'static),
+        ) -> &'__arc Self {
+            as_any_atomic_object(object)
+        }
+    }
+    impl<Key, __Row, __Rows: Iterator<Item = __Row>> Inheritable
+    for (dyn Source<
+        Key,
+        Row = __Row,
+        Rows = __Rows,
+    > + marker::Send + marker::Sync + 'static) {}
+    unsafe impl<
+        Key,
+        __Row,
+        __Rows: Iterator<Item = __Row>,
+        __Implementor,
+    > AdoptedBy<__Implementor>
+    for (dyn Source<
+        Key,
+        Row = __Row,
+        Rows = __Rows,
+    > + marker::Send + marker::Sync + 'static)
+    where
+        __Implementor: Source<Key, Row = __Row, Rows = __Rows> + marker::Send
+            + marker::Sync,
+    {
+        #[inline(always)]
+        fn adopt(object: &__Implementor) -> &Self {
+            object
         }
     }
 };

@@ -6,7 +6,7 @@ use std::mem::ManuallyDrop;
 use std::ptr::NonNull;
 
 use super::threading::Stamp;
-use super::{Ancestor, Class, Fields};
+use super::{Ancestor, Class, Fields, HookPermit};
 use crate::handles::strong::Strong;
 use crate::object::birth;
 use crate::object::header::Header;
@@ -65,13 +65,17 @@ impl<T: Class> Allocated<T> {
         let memory = this.0.as_ptr() as *mut T;
         // SAFETY: the memory was reserved for a `T` (I10). With its fields and then its header it
         // is an object (I1), whose first count the handle takes (I2).
-        unsafe {
+        let object = unsafe {
             T::__build(fields, memory, Stamp(domain));
             let _now_the_objects = ManuallyDrop::new(this);
             (memory as *mut Header).write(header);
             birth::announce(memory);
             Strong::adopt(&*memory)
+        };
+        if T::ANY_AFTER_INIT {
+            object.run_after_init(&HookPermit(()));
         }
+        object
     }
 }
 

@@ -4,7 +4,10 @@
 //! exists only where `allocated` has built it in place (I1).
 
 pub(crate) mod allocated;
+pub(crate) mod casts;
 pub(crate) mod derives;
+pub(crate) mod dispatch;
+mod equality;
 pub(crate) mod field;
 pub(crate) mod observed;
 pub(crate) mod qualifier;
@@ -16,7 +19,8 @@ use std::mem::ManuallyDrop;
 
 use self::threading::{CrossesThreads, Stamp, Threading};
 use crate::handles::object::Object;
-use crate::handles::storable::{IsA, ViaBase};
+use crate::handles::storable::{Inheritable, IsA, ViaBase};
+use crate::object::behaviour::Behaviour;
 use crate::object::birth::Described;
 use crate::object::descriptor::{Descriptor, Member};
 use crate::object::header::{Counting, Header};
@@ -44,7 +48,8 @@ use crate::watch::Watcher;
 /// # Safety
 /// Only `#[ownership]` implements it. The struct holds one `Inherited<Self::__Base>`, at
 /// `__BASE_OFFSET`, and `__MEMBERS` lists its other fields that need a drop, in order. It is not
-/// packed and has no `Drop`, and if it is atomic its fields are `Send + Sync`.
+/// packed and has no `Drop`, and if it is atomic its fields are `Send + Sync`. `__BEHAVIOUR` is
+/// made for this class.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a class",
     note = "put `#[ownership]` on its struct"
@@ -66,6 +71,10 @@ pub unsafe trait Class: Object + Sized {
     const __MEMBERS: &'static [Member];
     #[doc(hidden)]
     const __WATCHER: Watcher;
+    #[doc(hidden)]
+    const __BEHAVIOUR: Behaviour = Behaviour::NONE;
+    #[doc(hidden)]
+    const __AFTER_INIT: Option<fn(&Self)> = None;
 
     /// Writes every field of the class and of its bases, or panics having written none.
     ///
@@ -104,7 +113,7 @@ pub unsafe trait Class: Object + Sized {
 /// ```
 pub type Fields<T> = <T as Class>::Fields;
 
-/// Shows that the runtime is the caller of a `dealloc` hook.
+/// Shows that the runtime is the caller of a hook.
 pub struct HookPermit(());
 
 /// The base of a class that extends no other.
@@ -134,6 +143,14 @@ pub unsafe trait Ancestor: Sized + 'static {
     const ANY_HOOK: bool;
     /// Has any class from here up a field to drop?
     const ANY_DROP: bool;
+    /// Has any class from here up an `#[after_init]` method?
+    const ANY_AFTER_INIT: bool = false;
+    /// How many classes there are from here up.
+    const DEPTH: u64 = 0;
+
+    /// Runs the `#[after_init]` methods from the root down to here.
+    #[inline(always)]
+    fn run_after_init(&self, _permit: &HookPermit) {}
 
     /// Runs the hooks from here up.
     #[inline(always)]
@@ -168,6 +185,16 @@ unsafe impl<T: Class> Ancestor for T {
     };
     const ANY_HOOK: bool = T::__HAS_HOOK || T::__Base::ANY_HOOK;
     const ANY_DROP: bool = std::mem::needs_drop::<T>() || T::__Base::ANY_DROP;
+    const ANY_AFTER_INIT: bool = T::__AFTER_INIT.is_some() || T::__Base::ANY_AFTER_INIT;
+    const DEPTH: u64 = T::__Base::DEPTH + 1;
+
+    #[inline(always)]
+    fn run_after_init(&self, permit: &HookPermit) {
+        base_of(self).run_after_init(permit);
+        if let Some(after_init) = T::__AFTER_INIT {
+            after_init(self);
+        }
+    }
 
     #[inline(always)]
     fn run_chain_hooks(&self, panics: &mut Panics) {
@@ -199,7 +226,7 @@ pub(crate) fn base_of<T: Class>(object: &T) -> &T::__Base {
 }
 
 // SAFETY: a base is part of the same object (I1).
-unsafe impl<S: Class<__Base: IsA<T, M>>, T, M> IsA<T, ViaBase<M>> for S {
+unsafe impl<S: Class<__Base: IsA<T, M>>, T: ?Sized + Inheritable, M> IsA<T, ViaBase<M>> for S {
     #[inline(always)]
     fn upcast(&self) -> &T {
         base_of(self).upcast()
@@ -215,6 +242,7 @@ unsafe impl<T: Class> Instance for T {
     const SUPERCLASS: Option<&'static Descriptor> = T::__Base::DESCRIPTOR;
     const HAS_HOOK: bool = T::ANY_HOOK;
     const NEEDS_DROP: bool = T::ANY_DROP;
+    const BEHAVIOUR: Behaviour = T::__BEHAVIOUR;
     const MEMBERS: &'static [Member] = T::__MEMBERS;
     const WATCHER: Watcher = T::__WATCHER;
 

@@ -16,7 +16,7 @@ use crate::object::events::{self, Kind};
 use crate::object::reference::OwnedObject;
 use crate::object::tagged;
 use crate::pool::current;
-use crate::values::copying::Copying;
+use crate::values::copying::{Copying, copy_keeping_class};
 
 /// The stored form of a field. It is sealed, since its loads run under the field's lock (I9).
 pub trait Qualifier: Pointer + sealed::Sealed {
@@ -175,7 +175,7 @@ impl<V: OwningHandle<Object: Copying>> Qualifier for CopiedRef<V> {
 
     #[inline]
     fn store<M>(value: impl Storable<V, M>) -> Self {
-        let copy = value.stored_object().map(Copying::copy);
+        let copy = value.stored_object().map(copy_keeping_class);
         Self(StrongRef(copy.map_or_else(|| value.into_value(), V::from_strong)))
     }
 

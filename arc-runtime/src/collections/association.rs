@@ -11,7 +11,7 @@ use super::mortal::assert_mortal;
 use crate::handles::object::{Object, untyped};
 use crate::handles::strong::Strong;
 use crate::object::side_table::associations::{self, Hold, TypedPointer};
-use crate::values::copying::Copying;
+use crate::values::copying::{Copying, copy_keeping_class};
 
 /// The key under which an object can carry a `V`. It must be a `static`: its address is its
 /// identity. The owner's values are released after its fields.
@@ -74,7 +74,7 @@ impl<V: ?Sized + Object> AssociationKey<V> {
     where
         V: Copying,
     {
-        Self::new(Policy::Copied(V::copy))
+        Self::new(Policy::Copied(copy_keeping_class))
     }
 
     const fn new(policy: Policy<V>) -> Self {

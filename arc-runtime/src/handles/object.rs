@@ -83,15 +83,3 @@ pub(crate) fn describe<T: ?Sized + Object>(object: &T, f: &mut fmt::Formatter) -
     let object = untyped(object);
     write!(f, "<{} {:#x}>", object.class_name().escape_debug(), object.address())
 }
-
-impl fmt::Debug for dyn Object {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        describe(self, f)
-    }
-}
-
-impl fmt::Debug for dyn Object + Send + Sync {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        describe(self, f)
-    }
-}

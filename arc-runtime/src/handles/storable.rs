@@ -6,7 +6,7 @@
 
 use std::mem::ManuallyDrop;
 
-use super::object::{Object, erased, untyped};
+use super::object::{Object, Opaque, erased, untyped};
 use super::strong::Strong;
 use crate::object::count::field_lock::Pointer;
 use crate::object::teardown::link::Link;
@@ -148,6 +148,12 @@ pub unsafe trait AdoptedBy<S: ?Sized> {
     fn adopt(object: &S) -> &Self;
 }
 
+/// What a class is because its base is: a class or a protocol. Each object is a `dyn Object` by
+/// itself, and a second route to that could not be inferred.
+pub trait Inheritable {}
+
+impl<T> Inheritable for T {}
+
 // SAFETY: a coercion keeps the address (I1).
 unsafe impl<S: Object> AdoptedBy<S> for dyn Object {
     #[inline(always)]
@@ -176,6 +182,15 @@ unsafe impl AdoptedBy<dyn Object + Send + Sync> for dyn Object {
 #[inline(always)]
 pub fn as_any_object<S: ?Sized + Object>(object: &S) -> &dyn Object {
     erased(untyped(object))
+}
+
+/// Sees any thread-safe object as one of no known class.
+#[inline(always)]
+pub fn as_any_atomic_object<S: ?Sized + Object + Send + Sync>(
+    object: &S,
+) -> &(dyn Object + Send + Sync) {
+    // SAFETY: `Opaque` is valid at any address, and this one is a live, thread-safe object's (I3).
+    unsafe { untyped(object).cast::<Opaque>().as_ref() }
 }
 
 /// An object that is also a `T`.

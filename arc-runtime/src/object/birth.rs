@@ -20,6 +20,7 @@ pub(crate) trait Described: Instance {
         name: Self::NAME,
         type_id: TypeId::of::<Self::Public>(),
         superclass: Self::SUPERCLASS,
+        behaviour: Self::BEHAVIOUR,
         is_thread_safe: Self::IS_THREAD_SAFE,
         has_hook: Self::HAS_HOOK,
         is_own_copy: Self::IS_OWN_COPY,

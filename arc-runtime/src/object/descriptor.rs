@@ -4,6 +4,7 @@
 use std::any::TypeId;
 use std::ptr::NonNull;
 
+use super::behaviour::Behaviour;
 use crate::platform::copies::Maker;
 use crate::platform::panics::Panics;
 use crate::platform::slabs::Shape;
@@ -15,6 +16,7 @@ pub struct Descriptor {
     pub(crate) name: &'static str,
     pub(crate) type_id: TypeId,
     pub(crate) superclass: Option<&'static Descriptor>,
+    pub(crate) behaviour: Behaviour,
     pub(crate) is_thread_safe: bool,
     pub(crate) has_hook: bool,
     #[allow(dead_code, reason = "only the C interface copies an object without knowing its type")]

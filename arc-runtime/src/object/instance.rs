@@ -1,5 +1,6 @@
 //! What the runtime asks of a type in order to keep objects of it.
 
+use super::behaviour::Behaviour;
 use super::descriptor::{Descriptor, Member};
 use super::header::Counting;
 use crate::platform::panics::Panics;
@@ -12,7 +13,7 @@ use crate::watch::Watcher;
 /// It starts with a `Header`. `Public` and each superclass may be read at the same address. If
 /// `Public` can be `Send` or `Sync`, counting is atomic; if `IS_THREAD_SAFE`, the type is both. If
 /// any class of its lineage lists a link, then ending all their members is the same as
-/// `drop_fields`, and it has no tail. `WATCHER` is for this type.
+/// `drop_fields`, and it has no tail. `WATCHER` and `BEHAVIOUR` are for this type.
 pub(crate) unsafe trait Instance: Sized + 'static {
     /// The type that a downcast finds.
     type Public: 'static;
@@ -24,6 +25,7 @@ pub(crate) unsafe trait Instance: Sized + 'static {
     /// It never changes, so a retain serves as a copy.
     const IS_OWN_COPY: bool = false;
     const SUPERCLASS: Option<&'static Descriptor> = None;
+    const BEHAVIOUR: Behaviour = Behaviour::NONE;
     const MEMBERS: &'static [Member] = &[];
     const HAS_HOOK: bool = false;
     const NEEDS_DROP: bool = std::mem::needs_drop::<Self>();

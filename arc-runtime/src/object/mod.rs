@@ -5,7 +5,7 @@
 //!
 //! | Module | Owns |
 //! |---|---|
-//! | `isa`, `tagged`, `descriptor`, `header` | What an object's first words mean |
+//! | `isa`, `tagged`, `behaviour`, `descriptor`, `header` | What an object's first words mean |
 //! | `count` | The right to update them, and the strong count |
 //! | `events` | The points at which the runtime can be watched |
 //! | `reference` | The borrowed and the owned reference that all layers above pass around |
@@ -15,6 +15,7 @@
 //!
 //! SAFETY notes cite the numbered invariants of `docs/architecture.md`.
 
+pub(crate) mod behaviour;
 pub(crate) mod birth;
 pub(crate) mod count;
 pub(crate) mod descriptor;

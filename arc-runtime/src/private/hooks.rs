@@ -51,6 +51,9 @@ pub trait NoHook {
     /// Loses to the constant that comes with a hook.
     const __ARC_HOOK: HookMissing<Self> = HookMissing(PhantomData);
 
+    /// Loses to the constant that comes with an `#[after_init]` method.
+    const __ARC_AFTER_INIT: Option<fn(&Self)> = None;
+
     /// Loses to the hook.
     #[inline(always)]
     fn __arc_dealloc(&self, _: &HookPermit) {}

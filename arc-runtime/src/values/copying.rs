@@ -1,7 +1,13 @@
-//! The copy protocols.
+//! The copy protocols, and the copy that keeps an object's class.
 
-use crate::handles::object::Object;
+use std::any::TypeId;
+use std::marker::PhantomData;
+use std::ptr::NonNull;
+
+use crate::handles::object::{Object, is_thin, untyped};
 use crate::handles::strong::Strong;
+use crate::object::behaviour::Copier;
+use crate::object::reference::{Form, OwnedObject};
 
 /// An object that can be copied, as `copy` properties and copied associations need. A class that
 /// never changes may return itself.
@@ -66,3 +72,45 @@ pub trait MutableCopying: Object {
     #[must_use]
     fn mutable_copy(&self) -> Strong<Self>;
 }
+
+/// Copies an object by the `Copying` of its own class, or of the nearest ancestor that has one.
+#[inline]
+pub(crate) fn copy_keeping_class<T: ?Sized + Copying>(original: &T) -> Strong<T> {
+    let (object, known) = (untyped(original), TypeId::of::<T>());
+    if is_thin::<T>()
+        && let Form::Heap(class) = object.form()
+        && let Some(copy) = class
+            .lineage()
+            .take_while(|class| class.type_id != known)
+            .find_map(|class| class.behaviour.copier.0)
+        && class.is_kind_of(known)
+    {
+        // SAFETY: the function is listed by a class of the object's lineage that descends from `T`,
+        // and gives a reference to another of that class (I7).
+        return unsafe { Strong::from_thin(OwnedObject::new(copy(object.cast()))) };
+    }
+    original.copy()
+}
+
+/// Asks whether a class is `Copying`. The inherent constant beats that of [`NotCopying`].
+pub struct IfCopying<C>(PhantomData<C>);
+
+impl<C: Copying> IfCopying<C> {
+    /// Its own `Copying`.
+    pub const COPIER: Copier = Copier(Some(Self::copy));
+
+    /// # Safety
+    /// The object is a live `C`.
+    unsafe fn copy(object: NonNull<u8>) -> NonNull<u8> {
+        // SAFETY: the caller vouches for the type (I7).
+        Strong::into_untyped(unsafe { object.cast::<C>().as_ref() }.copy()).into_pointer()
+    }
+}
+
+/// The answer of [`IfCopying`] for any other class.
+pub trait NotCopying {
+    /// It has none.
+    const COPIER: Copier = Copier(None);
+}
+
+impl<C> NotCopying for IfCopying<C> {}

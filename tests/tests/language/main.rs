@@ -2,12 +2,14 @@
 #![forbid(unsafe_code)]
 
 mod blocks;
+mod casts;
 mod classes;
 mod conditions;
 mod handoff;
 mod literals;
 mod ordinary_rust;
 mod other_macros;
+mod overriding;
 mod protocols;
 mod setters;
 mod tagged;

@@ -1,0 +1,59 @@
+//! Emits what an object's own class decides: its overrides, conformances, copies and equality.
+
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
+use syn::spanned::Spanned;
+
+use super::model::Class;
+use crate::context::{Context, generated};
+use crate::hierarchy::search;
+
+impl Class {
+    /// Members of the `Class` impl.
+    pub(super) fn behaviour(&self, cx: &Context) -> TokenStream {
+        let private = cx.private();
+        let after_init = quote! {
+            const __AFTER_INIT: ::core::option::Option<fn(&Self)> = {
+                use #private::NoHook as _;
+                Self::__ARC_AFTER_INIT
+            };
+        };
+        if self.base.is_none() && self.protocols.is_empty() && self.hashable.is_none() {
+            return after_init;
+        }
+        let (methods, conformances) = (search::method_table(cx), self.conformances(cx));
+        let equality = self.hashable.map_or(quote!(::core::option::Option::None), |span| {
+            let span = generated(span);
+            let private = cx.private_at(span);
+            quote_spanned!(span=> ::core::option::Option::Some(&#private::Equality::of::<Self>()))
+        });
+        quote! {
+            #after_init
+            const __BEHAVIOUR: #private::Behaviour = {
+                use #private::NotCopying as _;
+                #private::Behaviour::new(
+                    #methods,
+                    &const { [#(#conformances),*] },
+                    #private::IfCopying::<Self>::COPIER,
+                    const { #equality },
+                )
+            };
+        }
+    }
+
+    fn conformances(&self, cx: &Context) -> Vec<TokenStream> {
+        let thread_safe =
+            self.is_atomic.then(|| quote!(+ ::core::marker::Send + ::core::marker::Sync));
+        let mut conformances = Vec::new();
+        for protocol in &self.protocols {
+            let span = generated(protocol.span());
+            let private = cx.private_at(span);
+            for auto in [None].into_iter().chain(thread_safe.as_ref().map(Some)) {
+                conformances.push(
+                    quote_spanned!(span=> #private::Conformance::new::<Self, dyn #protocol #auto>()),
+                );
+            }
+        }
+        conformances
+    }
+}

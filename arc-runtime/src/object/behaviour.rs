@@ -1,0 +1,139 @@
+//! What an object's own class decides, whatever the type of the handle: its overrides, the
+//! protocols that a cast finds, and how it is copied and compared.
+//!
+//! All of it is built at compile time, by `class`, and is untyped here. Each function that is kept
+//! may be given only an object of the class that lists it, or of a descendant (I7).
+
+use std::any::TypeId;
+use std::hash::Hasher;
+use std::ptr::NonNull;
+
+/// The part of a descriptor that only a class with `extends`, `conforms` or `hashable` fills in.
+#[derive(Clone, Copy)]
+pub struct Behaviour {
+    /// Those of its ancestors too.
+    pub(crate) methods: Methods,
+    pub(crate) conformances: &'static [Conformance],
+    pub(crate) copier: Copier,
+    pub(crate) equality: Option<&'static Equality>,
+}
+
+impl Behaviour {
+    /// That of a class that decides nothing.
+    pub const NONE: Self = Self {
+        methods: Methods::new(&[None]),
+        conformances: &[],
+        copier: Copier(None),
+        equality: None,
+    };
+
+    /// Gathers the parts.
+    #[must_use]
+    pub const fn new(
+        methods: Methods,
+        conformances: &'static [Conformance],
+        copier: Copier,
+        equality: Option<&'static Equality>,
+    ) -> Self {
+        Self { methods, conformances, copier, equality }
+    }
+}
+
+/// A function pointer whose real type is known from the place where it is kept.
+#[derive(Clone, Copy)]
+pub(crate) struct ErasedFn(unsafe fn());
+
+#[repr(C)]
+union Erasure<F: Copy> {
+    typed: F,
+    erased: unsafe fn(),
+}
+
+impl ErasedFn {
+    /// # Safety
+    /// `F` is a function pointer.
+    pub(crate) const unsafe fn new<F: Copy>(typed: F) -> Self {
+        // SAFETY: all function pointers have one layout, and this one is called only as an `F` (I7).
+        Self(unsafe { Erasure { typed }.erased })
+    }
+
+    /// # Safety
+    /// It was made from an `F`.
+    #[inline(always)]
+    pub(crate) unsafe fn typed<F: Copy>(self) -> F {
+        // SAFETY: the caller knows the type (I7).
+        unsafe { Erasure { erased: self.0 }.typed }
+    }
+}
+
+/// One class's version of an overridable method.
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+pub struct Override {
+    /// Tells the method from every other in a lineage.
+    pub(crate) selector: std::num::NonZero<u64>,
+    pub(crate) function: ErasedFn,
+    /// The class that declared the method.
+    pub(crate) owner: TypeId,
+}
+
+pub(crate) type Entry = Option<Override>;
+
+/// The overrides that apply to a class: a hash table by selector, with linear probing. Its length
+/// is a power of two, and it always has an empty entry.
+#[derive(Clone, Copy)]
+pub struct Methods {
+    pub(crate) entries: &'static [Entry],
+    /// Turns any number into the offset, in bytes, of an entry.
+    mask: usize,
+}
+
+impl Methods {
+    pub(crate) const fn new(entries: &'static [Entry]) -> Self {
+        assert!(entries.len().is_power_of_two() && size_of::<Entry>().is_power_of_two());
+        Self { entries, mask: (entries.len() - 1) * size_of::<Entry>() }
+    }
+
+    /// The index of the entry that holds this method, or else of the empty one that would.
+    #[expect(clippy::cast_possible_truncation, reason = "a selector's low bits are a hash")]
+    pub(crate) const fn place_of(entries: &[Entry], method: &Override) -> usize {
+        let selector = method.selector.get();
+        let mut index = selector as usize / size_of::<Entry>() % entries.len();
+        while matches!(&entries[index], Some(other) if other.selector.get() != selector) {
+            index = (index + 1) % entries.len();
+        }
+        index
+    }
+
+    #[inline(always)]
+    #[expect(clippy::cast_possible_truncation, reason = "a selector's low bits are a hash")]
+    pub(crate) fn find(&self, selector: u64) -> Option<&'static Override> {
+        let (entries, mut offset) = (self.entries.as_ptr(), selector as usize);
+        loop {
+            // SAFETY: `new` made the mask so that it gives the offset of an entry (I7).
+            match unsafe { &*entries.byte_add(offset & self.mask) } {
+                Some(entry) if entry.selector.get() == selector => return Some(entry),
+                Some(_) => offset = offset.wrapping_add(size_of::<Entry>()),
+                None => return None,
+            }
+        }
+    }
+}
+
+/// A protocol that a cast can find.
+pub struct Conformance {
+    /// Of the `dyn` type, `P`.
+    pub(crate) protocol: TypeId,
+    /// An `unsafe fn(NonNull<u8>) -> NonNull<P>`, which keeps the address.
+    pub(crate) cast: ErasedFn,
+}
+
+/// A subclass's own `Copying`, if it has one. The function gives an object of that class, at +1.
+#[derive(Clone, Copy)]
+pub struct Copier(pub(crate) Option<unsafe fn(NonNull<u8>) -> NonNull<u8>>);
+
+/// The `Eq` and `Hash` of a `hashable` class.
+pub struct Equality {
+    pub(crate) eq: unsafe fn(NonNull<u8>, NonNull<u8>) -> bool,
+    pub(crate) hash: unsafe fn(NonNull<u8>, &mut dyn Hasher),
+}
