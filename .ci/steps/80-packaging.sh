@@ -3,7 +3,7 @@ checkout=$PWD
 outside=$(mktemp -d)
 trap 'rm -rf "$outside"' EXIT
 
-for feature in '' diagnostics objc-abi run-loop; do
+for feature in '' diagnostics objc-abi run-loop serde; do
   cargo clippy -p arc-runtime --features "$feature" -- -D warnings
 done
 

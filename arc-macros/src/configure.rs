@@ -17,8 +17,8 @@ use crate::parse::attributes::{self, ANSWER};
 use crate::parse::expressions::{edit_pool, is_macro, mentions};
 use crate::parse::item::Annotated;
 
-/// The built-in attributes that some stage reads or copies.
-const READ: [&str; 9] = [
+/// The attributes of others that some stage reads or copies.
+const READ: [&str; 10] = [
     "allow",
     "cfg",
     "deprecated",
@@ -26,6 +26,7 @@ const READ: [&str; 9] = [
     "must_use",
     "non_exhaustive",
     "ownership",
+    "serde",
     "track_caller",
     "unsafe",
 ];

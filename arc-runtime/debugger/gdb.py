@@ -84,6 +84,9 @@ def register_arc_runtime_printers():
                 yield field.name, instance[field]
             instance = value_at(int(instance.address), base.type.template_argument(0))
 
+    def items_at(start, type, length):
+        return (("[%d]" % at, value_at(start + at * type.sizeof, type)) for at in range(length))
+
     class Object:
         """A heap object, as the class that it was made as."""
 
@@ -140,9 +143,8 @@ def register_arc_runtime_printers():
                 if short_name(head.type) != "Length":
                     yield "value", head
                     return
-                item = head["__1"].type.target()
-                for index in range(int(head["__0"])):
-                    yield "[%d]" % index, value_at(self.address + self.type.sizeof + index * item.sizeof, item)
+                tail = self.address + self.type.sizeof
+                yield from items_at(tail, head["__1"].type.target(), int(head["__0"]))
             elif self.type is not None:
                 yield from fields_of(value_at(self.address, self.type))
 
@@ -211,11 +213,38 @@ def register_arc_runtime_printers():
             held = value_at(address, gdb.lookup_type(held.type.name.partition("<")[2][:-1]))
         return strong(held)
 
+    def var(value):
+        """A `#[var]`, without the cells, the lock and the `Rc` or `Arc` that it is kept in."""
+        held, wanted = value["__0"], value.type.template_argument(0)
+        while held.type != wanted:
+            names = [field.name for field in held.type.fields()]
+            held = pointee(held) if "ptr" in names else held["value"]
+        return Line(held)
+
+    def pointee(shared):
+        inner = shared["ptr"]["pointer"].dereference()
+        return inner[inner.type.fields()[-1]]
+
+    class Items(Line):
+        def __init__(self, array):
+            held = array["__0"]["__0"]["value"]["value"]
+            # gdb gives an enum the fields of its present variant only.
+            (variant,) = (field for field in held.type.fields() if not field.artificial)
+            items = held[variant]["__0"]
+            items = pointee(items) if variant.name == "Shared" else items
+            self.type, self.length = items.type.template_argument(0), int(items["len"])
+            self.start = first_word(items["buf"]["inner"]["ptr"])
+            super().__init__("Array of %d" % self.length)
+
+        def children(self):
+            return items_at(self.start, self.type, self.length)
+
     def instance(value):
         """An object itself, as in `print *self`."""
         return owned(int(value.address), value.type)
 
-    printers = {"Strong": strong, "Weak": weak, "Field": field}
+    printers = {"Strong": strong, "Weak": weak, "Field": field, "Var": var, "Array": Items}
+    printers["Observed"] = lambda value: find_printer(value["__0"])
     printers.update(dict.fromkeys(["Text", "Number", "Boxed", "AtomicBoxed"], instance))
 
     def find_printer(value):
@@ -223,7 +252,7 @@ def register_arc_runtime_printers():
         # gdb shows the raw value of what is optimised out or not initialised yet.
         try:
             return printer and printer(value)
-        except (gdb.error, TypeError, OverflowError):
+        except (gdb.error, TypeError, ValueError, OverflowError):
             return None
 
     find_printer.name, find_printer.enabled = "arc-runtime", True

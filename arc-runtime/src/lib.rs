@@ -52,6 +52,8 @@ mod object;
 mod object_ext;
 mod platform;
 mod pool;
+#[cfg(feature = "serde")]
+mod serde;
 mod values;
 #[cfg_attr(feature = "diagnostics", path = "diagnostics/watch.rs")]
 mod watch;

@@ -22,6 +22,10 @@ mod protocols {}
 #[doc = include_str!("../../docs/run-loops.md")]
 mod run_loops {}
 
+#[cfg(feature = "serde")]
+#[doc = include_str!("../../docs/serde.md")]
+mod serde_page {}
+
 #[doc = include_str!("../../docs/threads.md")]
 mod threads {}
 

@@ -35,6 +35,21 @@ struct Tag<T> {
     number: Option<Number>,
 }
 
+#[ownership(atomic)]
+#[derive(Default)]
+struct Basket {
+    #[var(did_set = changed)]
+    weight: u8,
+    #[var]
+    span: std::ops::Range<u8>,
+    items: Array<Number>,
+}
+
+impl Basket {
+    #[expect(clippy::unused_self, reason = "it is an observer")]
+    fn changed(&self, _old: u8) {}
+}
+
 /// Each line is an expression, and what gdb prints for it with every address as `0x`.
 const EXPECTED: &str = r#"
 dog => Dog at 0x, count 4 = {rival = weak Dog at 0x, count 4, name = Text("Rex"), legs = 4, friend = Dog at 0x, count 4 (shown above)}
@@ -50,6 +65,7 @@ large => Number(-9223372036854775808) at 0x, count 1
 boxed => Boxed at 0x, count 1 = {value = (1, 2)}
 slice => AtomicBoxed at 0x, count 1 = {[0] = Number(1), [1] = Number(2)}
 string => Boxed("héllo") at 0x, count 1
+basket => Basket at 0x, count 1 = {weight = 3, span = core::ops::range::Range<u8> {start: 0, end: 0}, items = Array of 1 = {[0] = Number(9)}}
 block => Block at 0x, count 1
 "#;
 
@@ -76,6 +92,9 @@ fn subject() {
     let slice: Strong<AtomicBoxed<[_]>> = [1, 2].map(Number::new).into();
     let string: Strong<Boxed<str>> = "héllo".into();
     let block = Block::<dyn Fn()>::new(|| ());
+    let basket = Strong::<Basket>::default();
+    basket.set_weight(3);
+    basket.items.push(Number::new(9));
     stop_here();
     black_box((&animal, &pet, borrowed, &empty, &watcher, &dead, &symbols, &large));
     black_box((&boxed, &slice, &string, &block));

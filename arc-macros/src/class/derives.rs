@@ -4,6 +4,7 @@ use quote::quote;
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Meta, Path, Token};
 
+use super::serde;
 use crate::context::Context;
 
 /// The derives that the class's own expansion implements.
@@ -13,6 +14,7 @@ pub(super) struct Taken {
     pub(super) debug: bool,
     /// It goes to the class's fields, since an object lives only on the heap.
     pub(super) default: bool,
+    pub(super) serde: Vec<serde::Derive>,
 }
 
 /// Also rejects the derives that would make a value off the heap.
@@ -24,6 +26,10 @@ pub(super) fn take(cx: &mut Context, attrs: &mut [Attribute]) -> Taken {
             continue;
         };
         let kept = paths.iter().filter(|path| {
+            if let Some(derive) = serde::Derive::from_path(path) {
+                taken.serde.push(derive);
+                return false;
+            }
             let is_std = path.segments.len() == 1
                 || path
                     .segments

@@ -45,6 +45,7 @@ impl Class {
             self.thread_safety_impls(cx).unwrap_or_default(),
             self.deref_impl(cx).unwrap_or_default(),
             if self.derives.debug { self.debug_impl(cx) } else { TokenStream::new() },
+            self.serde_impls(cx),
             if self.derives.default { self.default_impl(cx) } else { TokenStream::new() },
             self.fields.iter().filter_map(|field| self.did_set_impl(cx, field)).collect(),
         ];

@@ -9,6 +9,7 @@ mod expand;
 mod instance;
 mod model;
 mod property;
+mod serde;
 mod state;
 
 use proc_macro2::TokenStream;

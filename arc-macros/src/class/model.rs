@@ -5,9 +5,9 @@ use quote::{ToTokens, format_ident, quote};
 use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, Expr, ExprPath, Fields, Generics, ItemStruct, Type, Visibility, parse_quote};
 
-use super::derives;
 use super::property::Property;
 use super::state::Var;
+use super::{derives, serde};
 use crate::context::Context;
 use crate::function::{Family, is_reserved};
 use crate::parse::arguments::Arguments;
@@ -29,6 +29,7 @@ pub(super) struct Class {
     pub(super) is_atomic: bool,
     pub(super) requires_hook: bool,
     pub(super) derives: derives::Taken,
+    pub(super) serde: serde::Options,
 }
 
 pub(super) struct Field {
@@ -39,6 +40,7 @@ pub(super) struct Field {
     pub(super) ty: Type,
     pub(super) reference: Option<QualifiedReference>,
     pub(super) var: Option<Var>,
+    pub(super) serde: serde::Options,
     /// The method to call after a store.
     pub(super) did_set: Option<Ident>,
 }
@@ -84,6 +86,7 @@ impl Class {
         attributes::reject_qualifier(cx, &mut attrs, "a struct");
         check_repr(cx, &mut attrs);
         let derives = derives::take(cx, &mut attrs);
+        let serde = serde::Options::take(&mut attrs, &derives.serde);
         add_bounds(&mut generics, is_atomic);
 
         let type_generics = generics.split_for_impl().1;
@@ -110,6 +113,7 @@ impl Class {
             );
             cx.gate_errors(mark, &attrs);
             modelled.push(Field {
+                serde: serde::Options::take(&mut attrs, &derives.serde),
                 attrs,
                 vis: field.vis,
                 name,
@@ -133,6 +137,7 @@ impl Class {
             is_atomic,
             requires_hook,
             derives,
+            serde,
         })
     }
 }

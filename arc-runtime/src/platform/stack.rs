@@ -12,6 +12,10 @@ const FIRST_ALLOWANCE: usize = 16 * 1024;
 /// An allowance is extended once by this much, for a level that goes on in a loop.
 const RESERVE: usize = 8 * 1024;
 
+/// Is there a segment to move to on this target?
+#[cfg(feature = "serde")]
+pub(crate) const CAN_GROW: bool = segment::ALLOWANCE > FIRST_ALLOWANCE;
+
 /// The addresses that nested levels may have. There are none outside any level.
 struct Allowance {
     lowest: Cell<usize>,

@@ -11,6 +11,7 @@ mod hooks;
 mod literals;
 mod override_search;
 mod returns;
+mod serde;
 mod variables;
 mod warnings;
 
@@ -30,6 +31,7 @@ pub use hooks::*;
 pub use literals::*;
 pub use override_search::*;
 pub use returns::*;
+pub use serde::*;
 pub use variables::*;
 pub use warnings::*;
 
