@@ -89,6 +89,10 @@ pub(crate) fn capture(input: TokenStream) -> TokenStream {
     expression("capture", input, crate::capture::expand)
 }
 
+pub(crate) fn synchronized(input: TokenStream) -> TokenStream {
+    expression("synchronized", input, |cx, call| body::expand_synchronized(cx, &call.input))
+}
+
 fn expression(
     name: &'static str,
     input: TokenStream,

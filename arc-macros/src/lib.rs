@@ -68,3 +68,10 @@ pub fn new(input: TokenStream) -> TokenStream {
 pub fn capture(input: TokenStream) -> TokenStream {
     entry::capture(input.into()).into()
 }
+
+/// Behind `arc_runtime::synchronized!`, which passes its crate's path first.
+#[doc(hidden)]
+#[proc_macro]
+pub fn synchronized(input: TokenStream) -> TokenStream {
+    entry::synchronized(input.into()).into()
+}

@@ -53,6 +53,12 @@ typedef arc_id (*arc_copier)(arc_id object) ARC_RETURNS_RETAINED;
 // Any thread may use the class's objects, and may be the one that runs their destructor.
 #define ARC_ATOMIC 1
 
+// The lock was taken or given up.
+#define OBJC_SYNC_SUCCESS 0
+
+// This thread does not hold the lock.
+#define OBJC_SYNC_NOT_OWNING_THREAD_ERROR -1
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -99,6 +105,12 @@ void objc_storeStrong(void **variable, void *object);
 
 // The whole count: zero for nil, and `SIZE_MAX` for a tagged value.
 size_t arc_retain_count(arc_id object);
+
+// Waits for the object's recursive lock, and takes it. Nil has none.
+int objc_sync_enter(arc_id object);
+
+// Undoes one `objc_sync_enter` of this thread.
+int objc_sync_exit(arc_id object);
 
 // Opens a pool, and returns the token that ends it.
 void *objc_autoreleasePoolPush(void);

@@ -163,5 +163,6 @@ pub mod prelude {
         Alloc, Allocated, Array, AssociationKey, AtomicBoxed, AtomicId, Block, Boxed, Copying,
         Dictionary, Fields, Id, MutableCopying, Number, Object, ObjectExt, Strong, Text, Upcast,
         Weak, WeakKeyMap, WeakSet, WeakValueMap, autoreleasepool, capture, new, ownership,
+        synchronized,
     };
 }

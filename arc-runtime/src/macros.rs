@@ -76,3 +76,35 @@ macro_rules! new {
 macro_rules! capture {
     ($($closure:tt)*) => { $crate::__private::capture! { $crate; $($closure)* } };
 }
+
+/// Runs a block under an object's own lock, as `@synchronized` does.
+///
+/// The lock is recursive, and an object that is never locked pays nothing for it. The block has a
+/// value, and every way out of it unlocks, a panic too. `.await` in it is a compile error.
+///
+/// ```
+/// use arc_runtime::prelude::*;
+///
+/// #[ownership(atomic)]
+/// struct Account {
+///     #[var]
+///     balance: u32,
+/// }
+///
+/// #[ownership]
+/// impl Account {
+///     fn withdraw(&self, amount: u32) -> Option<u32> {
+///         synchronized!(self, {
+///             self.balance = self.balance().checked_sub(amount)?;
+///             Some(self.balance())
+///         })
+///     }
+/// }
+///
+/// let account = new!(Account { balance: 10 });
+/// assert_eq!((account.withdraw(7), account.withdraw(7)), (Some(3), None));
+/// ```
+#[macro_export]
+macro_rules! synchronized {
+    ($($input:tt)*) => { $crate::__private::synchronized! { $crate; $($input)* } };
+}

@@ -26,6 +26,9 @@ mod run_loops {}
 #[doc = include_str!("../../docs/serde.md")]
 mod serde_page {}
 
+#[doc = include_str!("../../docs/state.md")]
+mod state {}
+
 #[doc = include_str!("../../docs/threads.md")]
 mod threads {}
 

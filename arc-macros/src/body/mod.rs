@@ -3,6 +3,7 @@
 
 mod assignment;
 mod literal;
+mod synchronized;
 mod validate;
 mod variable;
 mod warnings;
@@ -17,6 +18,7 @@ use syn::{
 
 use self::literal::Evidence;
 pub(crate) use self::literal::allocate;
+pub(crate) use self::synchronized::expand_synchronized;
 pub(crate) use self::variable::source;
 use crate::context::{Context, hidden, statement};
 use crate::parse::expressions::{edit_pool, is_macro, peel};
@@ -161,6 +163,8 @@ impl VisitMut for Body<'_> {
         self.validate_macro(mac);
         if is_macro(mac, "vec") {
             self.rewrite_elements(mac);
+        } else if is_macro(mac, "synchronized") {
+            self.rewrite_synchronized(mac);
         } else if self.is_annotated && is_macro(mac, "autoreleasepool") {
             let defers_lets = std::mem::replace(&mut self.defers_lets, true);
             // The pool that is being passed over reports its own `.await`s.

@@ -24,6 +24,10 @@ const EAGER: [&str; 12] = [
     "writeln",
 ];
 
+pub(super) fn is_eager(mac: &Macro) -> bool {
+    EAGER.iter().any(|name| is_macro(mac, name))
+}
+
 impl Body<'_> {
     pub(super) fn validate_expression(&mut self, expr: &mut Expr) {
         match expr {
@@ -42,7 +46,7 @@ impl Body<'_> {
     /// Finds an `.await` among the arguments of a macro such as `println!`.
     pub(super) fn validate_macro(&mut self, mac: &Macro) {
         if self.pool == Pool::Here
-            && EAGER.iter().any(|name| is_macro(mac, name))
+            && is_eager(mac)
             && mentions(mac.tokens.clone(), "await")
             && let Some(mut arguments) = macro_arguments(&mac.tokens)
         {

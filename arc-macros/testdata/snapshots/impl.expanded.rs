@@ -52,7 +52,7 @@ impl Dog {
         let out = OutParameter::new(error);
         let error = &mut *out.slot;
         let watcher = init_weak(&owner);
-        Assign::store(&self.owner, owner);
+        Assign::store(&self.owner, &self, owner);
     }
     pub(crate) fn dealloc(&self, _: &HookPermit) {
         {

@@ -30,8 +30,8 @@ use crate::object::reference::ObjectRef;
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not an object",
     label = "ownership applies only to objects",
-    note = "put `#[ownership]` on the struct or trait, or keep plain data in a plain field, \
-            with a `Cell` or `RefCell` to change it"
+    note = "put `#[ownership]` on the struct or trait, or write `#[var]` on a field of plain \
+            data"
 )]
 pub unsafe trait Object: 'static {
     /// `Some` if every value of the type is a heap object that is counted that way.

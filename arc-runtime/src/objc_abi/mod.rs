@@ -31,6 +31,7 @@
 mod associations;
 mod classes;
 mod counting;
+mod locks;
 mod pools;
 mod returns;
 mod unwinding;
@@ -49,6 +50,9 @@ pub use classes::{
 pub use counting::{
     arc_retain_count, objc_autorelease, objc_release, objc_retain, objc_retainAutorelease,
     objc_storeStrong,
+};
+pub use locks::{
+    OBJC_SYNC_NOT_OWNING_THREAD_ERROR, OBJC_SYNC_SUCCESS, objc_sync_enter, objc_sync_exit,
 };
 pub use pools::{
     _objc_autoreleasePoolPrint, arc_pending_releases, objc_autoreleasePoolPop,

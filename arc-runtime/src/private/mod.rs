@@ -12,6 +12,7 @@ mod literals;
 mod override_search;
 mod returns;
 mod serde;
+mod synchronized;
 mod variables;
 mod warnings;
 
@@ -19,7 +20,7 @@ mod warnings;
 pub use core;
 pub use std::panic::Location;
 
-pub use arc_macros::{autoreleasepool, capture, finish, new};
+pub use arc_macros::{autoreleasepool, capture, finish, new, synchronized};
 pub use assignments::*;
 pub use captures::*;
 pub use checks::*;
@@ -32,6 +33,7 @@ pub use literals::*;
 pub use override_search::*;
 pub use returns::*;
 pub use serde::*;
+pub use synchronized::*;
 pub use variables::*;
 pub use warnings::*;
 

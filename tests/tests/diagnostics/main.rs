@@ -3,6 +3,7 @@
 
 mod blocks;
 mod fields;
+mod state;
 mod traces;
 mod walkthrough;
 

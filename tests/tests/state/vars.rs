@@ -33,7 +33,6 @@ macro_rules! suite {
 
                 #[ownership]
                 impl View {
-                    #[expect(clippy::needless_pass_by_value, reason = "a `did_set` owns it")]
                     fn title_changed(&self, old: String) {
                         self.log += &format!("{old}>{};", self.title());
                     }

@@ -9,7 +9,7 @@ enum Kind {
 }
 
 #[ownership(atomc, extends)]
-#[derive(Clone, Default)]
+#[derive(Clone)]
 #[repr(packed)]
 struct Dog {
     age: u8,

@@ -5,4 +5,5 @@
 
 pub(crate) mod associations;
 pub(super) mod key;
+pub(crate) mod locks;
 pub(super) mod overflow;

@@ -91,3 +91,30 @@ fn an_earlier_handler_may_wait_for_a_thread_that_uses_the_runtime() {
         race([leaf.clone()], associate, || in_fork(|| assert!(leaf.associated(&KEY).is_some())));
     });
 }
+
+#[test]
+fn a_child_finds_free_the_objects_that_other_threads_had_locked() {
+    alone(|| {
+        // More than there are quick slots.
+        let objects: Vec<_> = (0..200).map(|value| new!(Leaf { value })).collect();
+        let meeting = Barrier::new(2);
+        std::thread::scope(|scope| {
+            scope.spawn(|| {
+                holding(&objects, &|| {
+                    meeting.wait();
+                    meeting.wait();
+                });
+            });
+            meeting.wait();
+            in_fork(|| holding(&objects, &|| ()));
+            meeting.wait();
+        });
+    });
+}
+
+fn holding(objects: &[Strong<Leaf>], work: &dyn Fn()) {
+    match objects {
+        [] => work(),
+        [first, rest @ ..] => synchronized!(first, { holding(rest, work) }),
+    }
+}

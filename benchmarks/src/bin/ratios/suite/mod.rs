@@ -6,6 +6,7 @@ mod harness;
 mod ours;
 mod peers;
 mod rows;
+mod state;
 mod threads;
 mod values;
 
@@ -16,6 +17,7 @@ pub(crate) fn run() {
         ("Objects that threads share", threads::rows()),
         ("Values, blocks and collections", values::rows()),
         ("Any value as an object", boxed::rows()),
+        ("State", state::rows()),
         ("The C interface, the run loop and futures", edges::rows()),
     ];
     harness::run(&sections);

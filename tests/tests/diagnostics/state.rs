@@ -1,0 +1,50 @@
+//! Cycles through `#[var]`s and the collections.
+
+use arc_runtime::prelude::*;
+
+use crate::{assert_contains, report_of};
+
+#[ownership]
+#[derive(Default)]
+struct Node<K> {
+    #[var(did_set = changed)]
+    list: Vec<Id>,
+    #[var]
+    generic: Option<K>,
+    #[property(did_set = changed)]
+    next: Option<Id>,
+    array: Array<dyn Object>,
+    by_name: Dictionary<String, dyn Object>,
+    by_key: Dictionary<K, dyn Object>,
+}
+
+impl<K> Node<K> {
+    #[expect(clippy::unused_self, reason = "it is a `did_set`")]
+    fn changed<Old>(&self, _: Old) {}
+}
+
+type Keyed = Node<Strong<Number>>;
+
+#[test]
+fn a_report_names_the_field() {
+    let check = |field: &str, link: fn(&Keyed)| {
+        let build = || {
+            let node = Strong::<Keyed>::default();
+            link(&node);
+            node.to_weak()
+        };
+        let report = report_of(build, |node| {
+            node.set_list(Vec::new());
+            node.set_next(None);
+            node.array.clear();
+            node.by_name.clear();
+            node.by_key.clear();
+        });
+        assert_contains(&report, field);
+    };
+    check("list", |node| node.set_list(vec![node.to_id()]));
+    check("next", |node| node.set_next(node));
+    check("array", |node| node.array.push(node));
+    check("by_name", |node| _ = node.by_name.insert("me".into(), node));
+    check("by_key", |node| _ = node.by_key.insert(Number::new(1), node));
+}

@@ -1,0 +1,69 @@
+//! `synchronized!`.
+
+use arc_runtime::prelude::*;
+use arc_tests::{on_new_thread, panic_message, scaled};
+
+#[ownership(atomic)]
+#[derive(Default)]
+struct Account {
+    #[var]
+    balance: usize,
+}
+
+#[ownership]
+impl Account {
+    fn withdraw(&self, amount: usize) -> Option<usize> {
+        synchronized!(self, {
+            self.balance = synchronized!(self, { self.balance() }).checked_sub(amount)?;
+            Some(self.balance())
+        })
+    }
+}
+
+#[test]
+fn every_way_out_unlocks() {
+    let account = new!(Account { balance: 5 });
+    assert_eq!((account.withdraw(2), account.withdraw(9)), (Some(3), None));
+    for turn in 0.. {
+        synchronized!(&account, {
+            if turn == 0 {
+                continue;
+            }
+            break;
+        });
+    }
+    assert_eq!(panic_message(|| synchronized!(account.to_id(), { panic!("oops") })), "oops");
+    assert_eq!(on_new_thread(move || account.withdraw(1)), Some(2));
+}
+
+#[test]
+fn any_object_has_a_lock() {
+    #[ownership]
+    struct Confined;
+    let value = synchronized!(new!(Confined {}), { synchronized!(Number::new(-1), { 7 }) });
+    assert_eq!(value, 7);
+}
+
+fn deposit_in_all(accounts: &[Strong<Account>]) {
+    let [first, rest @ ..] = accounts else { return std::thread::yield_now() };
+    synchronized!(first, {
+        let balance = first.balance();
+        deposit_in_all(rest);
+        synchronized!(first, { first.set_balance(balance + 1) });
+    });
+}
+
+#[test]
+fn threads_exclude_each_other_however_many_locks_they_hold() {
+    let accounts: Vec<Strong<Account>> = (0..150).map(|_| Strong::default()).collect();
+    let (starts, turns) = ([0, 70, 149, 149], scaled(100));
+    std::thread::scope(|scope| {
+        for start in starts {
+            let accounts = &accounts[start..];
+            scope.spawn(move || (0..turns).for_each(|_| deposit_in_all(accounts)));
+        }
+    });
+    for (index, account) in accounts.iter().enumerate() {
+        assert_eq!(account.balance(), turns * starts.iter().filter(|at| **at <= index).count());
+    }
+}

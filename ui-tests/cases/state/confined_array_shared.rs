@@ -1,0 +1,10 @@
+use arc_runtime::prelude::*;
+
+#[ownership]
+struct View;
+
+fn share<T: Sync>() {}
+
+fn main() {
+    share::<Array<View>>();
+}

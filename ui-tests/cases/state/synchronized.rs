@@ -1,0 +1,11 @@
+use arc_runtime::prelude::*;
+
+async fn wait(text: &Text) {
+    synchronized!(text, { std::future::ready(()).await });
+}
+
+fn main() {
+    let count = 3_u32;
+    synchronized!(count, {});
+    synchronized!({ count });
+}
