@@ -7,7 +7,7 @@ targets=("$emulated" "${compiled[@]}" "$unsupported")
 use_minimum_rust "${targets[@]/#/rust-std-}"
 need_packages qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 
-features=(-p arc-runtime --features diagnostics,objc-abi,run-loop)
+features=(-p arc-runtime --features diagnostics,objc-abi,run-loop,serde)
 
 for target in "${compiled[@]}"; do
   RUSTFLAGS='-D warnings' "${cargo[@]}" check "${features[@]}" --target "$target"

@@ -52,6 +52,11 @@ for_both_classes! {
     }
 
     #[test]
+    fn as_ref_gives_the_value_with_no_annotation() {
+        assert!(matches!(Shared::new(Ok::<u8, ()>(1)).as_ref(), Ok(1)));
+    }
+
+    #[test]
     fn slices_of_any_length_and_alignment_keep_their_items() {
         #[derive(Clone, Debug, PartialEq)]
         #[repr(align(64))]

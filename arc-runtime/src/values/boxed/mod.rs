@@ -8,7 +8,7 @@ use std::ops::Deref;
 
 use self::storage::{BoxClass, Boxable, Stored};
 use crate::class::threading::{Atomic, Confined, Threading};
-use crate::handles::object::Object;
+use crate::handles::object::{Object, is_thin};
 use crate::handles::strong::Strong;
 use crate::handles::weak::Weak;
 use crate::object::header::Counting;
@@ -95,7 +95,11 @@ macro_rules! box_class {
 
             #[inline(always)]
             fn shape(&self) -> Shape {
-                Shape::new(T::layout(&self.0))
+                if const { is_thin::<T>() } {
+                    const { Shape::of::<Self>() }
+                } else {
+                    Shape::new(T::layout(&self.0))
+                }
             }
 
             #[inline(always)]

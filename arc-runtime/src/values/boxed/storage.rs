@@ -158,8 +158,14 @@ pub(super) fn place<B: BoxClass>(object: &B) -> *mut B::Value {
 #[inline(always)]
 #[track_caller]
 pub(super) fn new<T: 'static, B: BoxClass<Value = T>>(value: T) -> Strong<B> {
-    // SAFETY: it is a new object, whose first count the handle takes (I2).
-    unsafe { Strong::from_non_null(birth::allocate(with_header::<B>(new_header::<B>(), value))) }
+    let memory = slabs::allocate(const { &Shape::of::<B>() }).as_ptr() as *mut B;
+    // SAFETY: the memory is fresh and has a `B`'s shape (I10), so now it is an object (I1), whose
+    // first count the handle takes (I2).
+    unsafe {
+        memory.write(with_header(new_header::<B>(), value));
+        birth::announce(memory);
+        Strong::adopt(&*memory)
+    }
 }
 
 #[inline]

@@ -45,6 +45,17 @@ macro_rules! std_traits {
             }
         }
 
+        impl<T: ?Sized + Boxable> Strong<$class<T>> {
+            /// Borrows the value. The handle is `AsRef` of the box too, so the trait's method would
+            /// need its type spelled out.
+            #[inline(always)]
+            #[must_use]
+            #[expect(clippy::should_implement_trait, reason = "it does, and this picks the impl")]
+            pub fn as_ref(&self) -> &T {
+                self
+            }
+        }
+
         impl<T: ?Sized + Boxable> AsRef<T> for Strong<$class<T>> {
             fn as_ref(&self) -> &T {
                 self
