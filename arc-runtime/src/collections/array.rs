@@ -130,7 +130,13 @@ impl<T: ?Sized + Object> Array<T> {
     #[doc(alias = "addObject")]
     pub fn push<M>(&self, object: impl Storable<Strong<T>, M>) {
         let object = self.admit(object);
-        self.0.edit().container().push(object);
+        let mut editing = self.0.edit();
+        let items = editing.container();
+        // One cache line at once spares a short array its reallocation.
+        if items.capacity() == 0 {
+            items.reserve_exact(64 / size_of::<Strong<T>>());
+        }
+        items.push(object);
     }
 
     /// Adds objects at the end, all in one step.

@@ -10,7 +10,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, Hash, Hasher, RandomState};
 use std::mem;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::{Arc, LazyLock};
-use std::vec;
+use std::{slice, vec};
 
 use super::contents::{Container, Contents};
 use crate::class::derives::cycle_guard;
@@ -56,9 +56,42 @@ impl<K, T: ?Sized + Object> Clone for Entry<K, T> {
     }
 }
 
+/// The entries of one hash, in order of serial. There is nearly always one, which needs no list.
+#[derive(Clone)]
+enum Bucket<E> {
+    One(E),
+    Many(Vec<E>),
+}
+
+impl<E> Bucket<E> {
+    fn entries(&self) -> &[E] {
+        match self {
+            Self::One(entry) => slice::from_ref(entry),
+            Self::Many(entries) => entries,
+        }
+    }
+
+    fn entries_mut(&mut self) -> &mut [E] {
+        match self {
+            Self::One(entry) => slice::from_mut(entry),
+            Self::Many(entries) => entries,
+        }
+    }
+
+    fn push(&mut self, entry: E) {
+        *self = match mem::replace(self, Self::Many(Vec::new())) {
+            Self::One(first) => Self::Many(vec![first, entry]),
+            Self::Many(entries) if entries.is_empty() => Self::One(entry),
+            Self::Many(mut entries) => {
+                entries.push(entry);
+                Self::Many(entries)
+            }
+        };
+    }
+}
+
 struct Table<K, T: ?Sized + Object> {
-    /// Each list is in order of serial, and is not empty.
-    by_hash: HashMap<u64, Vec<Entry<K, T>>, BuildHasherDefault<Finished>>,
+    by_hash: HashMap<u64, Bucket<Entry<K, T>>, BuildHasherDefault<Finished>>,
     len: usize,
     next_serial: Serial,
 }
@@ -79,32 +112,37 @@ unsafe impl<K, T: ?Sized + Object> Container for Table<K, T> {
 impl<K, T: ?Sized + Object> Table<K, T> {
     /// The first entry with the hash, from a serial on.
     fn candidate(&self, hash: u64, from: Serial) -> Option<&Entry<K, T>> {
-        let entries = self.by_hash.get(&hash)?;
+        let entries = self.by_hash.get(&hash)?.entries();
         entries.get(entries.partition_point(|entry| entry.serial < from))
     }
 
     /// The list that has the entry, and its place there.
-    fn locate(&mut self, hash: u64, serial: Serial) -> Option<(&mut Vec<Entry<K, T>>, usize)> {
-        let entries = self.by_hash.get_mut(&hash)?;
+    fn locate(&mut self, hash: u64, serial: Serial) -> Option<(&mut [Entry<K, T>], usize)> {
+        let entries = self.by_hash.get_mut(&hash)?.entries_mut();
         let index = entries.binary_search_by_key(&serial, |entry| entry.serial).ok()?;
         Some((entries, index))
     }
 
     fn add(&mut self, hash: u64, key: Arc<K>, object: Strong<T>) {
-        let entries = self.by_hash.entry(hash).or_insert_with(|| Vec::with_capacity(1));
+        let entries = self.by_hash.entry(hash).or_insert_with(|| Bucket::Many(Vec::new()));
         entries.push(Entry { serial: self.next_serial, key, object });
         self.next_serial += 1;
         self.len += 1;
     }
 
     fn remove(&mut self, hash: u64, serial: Serial) -> Option<Entry<K, T>> {
-        let (entries, index) = self.locate(hash, serial)?;
-        let entry = entries.remove(index);
-        if entries.is_empty() {
-            self.by_hash.remove(&hash);
-        }
+        let (_, index) = self.locate(hash, serial)?;
         self.len -= 1;
-        Some(entry)
+        match self.by_hash.remove(&hash)? {
+            Bucket::One(entry) => Some(entry),
+            Bucket::Many(mut entries) => {
+                let entry = entries.remove(index);
+                if !entries.is_empty() {
+                    self.by_hash.insert(hash, Bucket::Many(entries));
+                }
+                Some(entry)
+            }
+        }
     }
 }
 
@@ -152,7 +190,11 @@ impl<K, T: ?Sized + Object> Dictionary<K, T> {
     /// Calls `visit` with each entry of a snapshot.
     pub(crate) fn for_each(&self, mut visit: impl FnMut(&K, &Strong<T>)) {
         if let Some(table) = self.0.snapshot() {
-            table.by_hash.values().flatten().for_each(|entry| visit(&entry.key, &entry.object));
+            table
+                .by_hash
+                .values()
+                .flat_map(Bucket::entries)
+                .for_each(|entry| visit(&entry.key, &entry.object));
         }
     }
 
@@ -188,7 +230,7 @@ impl<K, T: ?Sized + Object> Dictionary<K, T> {
     pub fn retain(&self, mut keep: impl FnMut(&K, &T) -> bool) {
         let Some(snapshot) = self.0.snapshot() else { return };
         let entries = (snapshot.by_hash.iter())
-            .flat_map(|(hash, entries)| entries.iter().map(move |entry| (*hash, entry)));
+            .flat_map(|(hash, bucket)| bucket.entries().iter().map(move |entry| (*hash, entry)));
         let refused: Vec<_> =
             entries.filter(|(_, entry)| !keep(&entry.key, &entry.object)).collect();
         if refused.is_empty() {

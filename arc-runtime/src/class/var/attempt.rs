@@ -61,7 +61,11 @@ pub(super) fn run<T, R>(
 
 /// [`StateLock::swap_if`], with this thread's attempts told of the store.
 #[inline(always)]
-pub(super) fn swap_if<T>(cell: &StateLock<T>, expected: Option<Version>, value: &mut T) -> bool {
+pub(super) fn swap_if<T: 'static>(
+    cell: &StateLock<T>,
+    expected: Option<Version>,
+    value: &mut T,
+) -> bool {
     let is_swapped = cell.swap_if(expected, value);
     if is_swapped {
         note_store(cell);

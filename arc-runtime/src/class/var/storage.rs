@@ -141,7 +141,7 @@ where
     }
 }
 
-impl<T: Copy> Storage<T> for Kept<Atomic, true> {
+impl<T: Copy + 'static> Storage<T> for Kept<Atomic, true> {
     type Cell = StateLock<T>;
     type Snapshot = T;
 
@@ -167,25 +167,25 @@ impl<T: Copy> Storage<T> for Kept<Atomic, true> {
     }
 }
 
-impl<T: Copy, R: Clone> Compound<T, R> for Kept<Atomic, true> {
+impl<T: Copy + 'static, R: Clone> Compound<T, R> for Kept<Atomic, true> {
     #[inline(always)]
     fn update(cell: &Self::Cell, operand: R, operator: impl Fn(&mut T, R)) -> T {
         loop {
             let (mut value, version) = cell.copy();
-            let expected = attempt::run(
+            let (expected, ()) = attempt::run(
                 cell,
                 version,
                 #[inline(always)]
                 || operator(&mut value, operand.clone()),
             );
-            if attempt::swap_if(cell, Some(expected.0), &mut value) {
+            if attempt::swap_if(cell, Some(expected), &mut value) {
                 return value;
             }
         }
     }
 }
 
-impl<T> Storage<T> for Kept<Atomic, false> {
+impl<T: 'static> Storage<T> for Kept<Atomic, false> {
     type Cell = StateLock<Arc<T>>;
     type Snapshot = Arc<T>;
 
@@ -229,7 +229,7 @@ impl<T> Storage<T> for Kept<Atomic, false> {
     }
 }
 
-impl<T: Clone, R: Clone> Compound<T, R> for Kept<Atomic, false> {
+impl<T: Clone + 'static, R: Clone> Compound<T, R> for Kept<Atomic, false> {
     fn update(cell: &Self::Cell, operand: R, operator: impl Fn(&mut T, R)) -> Arc<T> {
         loop {
             let guard = cell.lock();

@@ -8,6 +8,7 @@ pub(crate) mod access;
 pub(crate) mod bias;
 pub(crate) mod field_lock;
 pub(crate) mod hot;
+mod scalar;
 mod spill;
 pub(crate) mod state_lock;
 pub(crate) mod strong;

@@ -13,6 +13,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use super::bias::domain::Domain;
 use super::bias::policy;
 use super::bias::record::{OwnRecord, Section};
+use super::scalar;
 use crate::object::descriptor::Descriptor;
 use crate::platform::sync::Backoff;
 
@@ -29,7 +30,7 @@ pub(crate) type Version = u32;
 pub struct StateLock<T> {
     /// The flags above, and the domain.
     state: AtomicU32,
-    version: UnsafeCell<Version>,
+    version: AtomicU32,
     value: UnsafeCell<T>,
 }
 
@@ -67,7 +68,7 @@ impl<T> StateLock<T> {
     const fn in_state(value: T, state: u32) -> Self {
         Self {
             state: AtomicU32::new(state),
-            version: UnsafeCell::new(0),
+            version: AtomicU32::new(0),
             value: UnsafeCell::new(value),
         }
     }
@@ -92,6 +93,7 @@ impl<T> StateLock<T> {
     /// Never returns if this thread holds the lock already.
     #[inline(always)]
     pub(crate) fn lock(&self) -> StateGuard<'_, T> {
+        const { assert!(mem::needs_drop::<T>(), "a scalar's readers take no lock") };
         let mut unlocked = self.state.load(Relaxed);
         if unlocked == CONFINED {
             self.state.store(CONFINED | LOCKED, Relaxed);
@@ -131,18 +133,31 @@ impl<T> StateLock<T> {
         policy::domain_for_new_object(name.wrapping_mul(align_of::<Descriptor>()))
     }
 
-    /// Reads the value and its version in one step.
+    /// For the holder of the lock or of the owner's section, once the value has changed.
+    #[inline(always)]
+    fn advance_version(&self) {
+        self.version.store(self.version.load(Relaxed).wrapping_add(1), Release);
+    }
+}
+
+impl<T: 'static> StateLock<T> {
+    /// Reads the value, and a version that is out of date if the value is.
     #[inline(always)]
     pub(crate) fn copy(&self) -> (T, Version)
     where
         T: Copy,
     {
+        if scalar::is_scalar::<T>() {
+            let version = self.version.load(Acquire);
+            // SAFETY: `lock` refuses a scalar, and `swap_exclusively` stores one atomically (I9).
+            return (unsafe { scalar::load(self.value.get()) }, version);
+        }
         let Some(section) = enter(self.state.load(Relaxed)) else {
             let guard = self.lock_out_of_line();
             return (*guard, guard.version());
         };
         // SAFETY: the cell is unlocked, and any other thread waits for the section to lock it (I4).
-        let copy = unsafe { (*self.value.get(), *self.version.get()) };
+        let copy = (unsafe { *self.value.get() }, self.version.load(Relaxed));
         section.end();
         copy
     }
@@ -167,16 +182,22 @@ impl<T> StateLock<T> {
     }
 
     /// # Safety
-    /// Nothing else uses the value or the version meanwhile.
+    /// The caller holds the lock or the owner's section, and nothing borrows the value.
     #[inline(always)]
     unsafe fn swap_exclusively(&self, expected: Option<Version>, value: &mut T) -> bool {
-        // SAFETY: the caller has both to itself (I9).
-        let (version, stored) = unsafe { (&mut *self.version.get(), &mut *self.value.get()) };
-        if matches!(expected, Some(expected) if expected != *version) {
+        if matches!(expected, Some(expected) if expected != self.version.load(Relaxed)) {
             return false;
         }
-        *version = version.wrapping_add(1);
-        mem::swap(stored, value);
+        let stored = self.value.get();
+        // SAFETY: the caller keeps out all but the atomic loads of a scalar (I9).
+        unsafe {
+            if scalar::is_scalar::<T>() {
+                scalar::store(stored, &mem::replace(value, stored.read()));
+            } else {
+                mem::swap(&mut *stored, value);
+            }
+        }
+        self.advance_version();
         true
     }
 }
@@ -191,14 +212,12 @@ pub(crate) struct StateGuard<'a, T> {
 impl<T> StateGuard<'_, T> {
     #[inline(always)]
     pub(crate) fn version(&self) -> Version {
-        // SAFETY: the guard holds the lock (I9).
-        unsafe { *self.cell.version.get() }
+        self.cell.version.load(Relaxed)
     }
 
     /// Moves the version on, after a change in place.
     pub(crate) fn count_as_replaced(&mut self) {
-        // SAFETY: the guard holds the lock, and is borrowed mutably (I9).
-        unsafe { *self.cell.version.get() = self.version().wrapping_add(1) }
+        self.cell.advance_version();
     }
 }
 
