@@ -26,6 +26,8 @@ struct Stripe {
     /// The address of the object that is locked here, or zero.
     quick: AtomicUsize,
     holder: AtomicUsize,
+    /// The holder's copy of `quick`, since a load of that is slow just after its atomic update.
+    held: AtomicUsize,
     /// How many more times the holder has entered. Only it uses this.
     nesting: AtomicUsize,
     crowd: AtomicUsize,
@@ -42,6 +44,7 @@ static SLOTS: [Padded<Stripe>; STRIPES] = [const {
     Padded(Stripe {
         quick: AtomicUsize::new(0),
         holder: AtomicUsize::new(0),
+        held: AtomicUsize::new(0),
         nesting: AtomicUsize::new(0),
         crowd: AtomicUsize::new(0),
     })
@@ -97,7 +100,7 @@ impl ObjectLock {
     #[inline(always)]
     fn is_in_quick_slot_of(self, holder: Holder) -> bool {
         let stripe = self.stripe();
-        stripe.holder.load(Relaxed) == holder && stripe.quick.load(Relaxed) == self.address
+        stripe.holder.load(Relaxed) == holder && stripe.held.load(Relaxed) == self.address
     }
 
     #[inline]
@@ -108,6 +111,7 @@ impl ObjectLock {
         }
         if stripe.quick.compare_exchange(0, self.address, SeqCst, Relaxed).is_ok() {
             if stripe.crowd.load(SeqCst) == 0 {
+                stripe.held.store(self.address, Relaxed);
                 return stripe.holder.store(holder, Relaxed);
             }
             self.free_quick_slot();
