@@ -92,7 +92,7 @@ impl Field {
         let (vis, name, ty, span) = (&self.vis, &self.name, &self.ty, generated(self.ty.span()));
         let (private, getter) = (cx.private_at(span), relocated(getter));
         quote_spanned! {span=>
-            #vis fn #getter(&self) -> #ty where #ty: #private::VarValue {
+            #vis fn #getter(&self) -> #ty where #ty: ::core::clone::Clone {
                 #private::Var::load(&self.#name)
             }
         }
@@ -119,7 +119,7 @@ impl Field {
         }
         // The binder leaves it to the getter to report a type that is not `Clone`.
         let bound =
-            self.did_set.as_ref().map(|_| quote!(where for<'__arc> #ty: #private::VarValue));
+            self.did_set.as_ref().map(|_| quote!(where for<'__arc> #ty: ::core::clone::Clone));
         quote_spanned!(span=> #vis fn #setter(&self, #parameter: #ty) #bound { #private::#store; })
     }
 }

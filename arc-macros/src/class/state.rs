@@ -29,7 +29,7 @@ impl Var {
     ) -> Option<Self> {
         let written = attributes::take(attrs, "var");
         let value = types::argument_of(ty, "Option").unwrap_or(ty);
-        let is_plain = types::is_primitive(value) || types::is_named(value, "String");
+        let is_plain = types::is_primitive(value);
         if written.is_empty() && !(is_plain && attributes::has(attrs, "property")) {
             return None;
         }

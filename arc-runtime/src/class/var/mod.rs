@@ -25,16 +25,6 @@ pub struct Var<T, S: Storage<T>>(
 impl<T, S: Storage<T>> UnwindSafe for Var<T, S> {}
 impl<T, S: Storage<T>> RefUnwindSafe for Var<T, S> {}
 
-/// What a `#[var]` can hold.
-#[diagnostic::on_unimplemented(
-    message = "a `#[var]` gives out copies, and `{Self}` is not `Clone`",
-    label = "derive `Clone` for this type, or remove `#[var]` and keep it in a `RefCell` or a `Mutex`"
-)]
-pub trait VarValue: Clone {}
-
-#[diagnostic::do_not_recommend]
-impl<T: Clone> VarValue for T {}
-
 impl<T, S: Storage<T>> Var<T, S> {
     /// Makes the field of a new object.
     #[inline(always)]
@@ -46,7 +36,7 @@ impl<T, S: Storage<T>> Var<T, S> {
     #[inline(always)]
     pub fn load(this: &Self) -> T
     where
-        T: VarValue,
+        T: Clone,
     {
         S::into_value(S::snapshot(&this.0))
     }
