@@ -1,32 +1,31 @@
 //! A profile screen, ported line by line from Objective-C. The original is in the comments.
 #![forbid(unsafe_code)]
 
-use std::cell::RefCell;
-
 use arc_runtime::prelude::*;
 
-thread_local!(static LOG: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) });
+thread_local!(static LOG: Array<Text> = const { Array::new() });
 
-fn log(line: impl Into<String>) {
-    LOG.with_borrow_mut(|lines| lines.push(line.into()));
+fn log(line: impl AsRef<str>) {
+    LOG.with(|lines| lines.push(Text::new(line.as_ref())));
 }
 
 // @interface View : NSObject
 #[ownership]
+#[derive(Default)]
 struct View {
     name: &'static str,
-    // @property (weak, readonly) View *superview;
-    #[property(weak, readonly)]
+    // @property (weak) View *superview;
+    #[property(weak)]
     superview: Option<View>,
     // NSMutableArray<View *> *_subviews;
-    subviews: RefCell<Vec<Strong<View>>>,
+    subviews: Array<View>,
 }
 
 #[ownership]
 impl View {
     // - (instancetype)initWithName:, as a subclass calls it on `super`
     fn fields(name: &'static str) -> Fields<Self> {
-        Self { name, superview: None, subviews: RefCell::default() }
+        Self { name, ..Default::default() }
     }
 
     // - (instancetype)initWithName:(const char *)name
@@ -35,16 +34,73 @@ impl View {
     }
 
     fn add_subview(&self, view: &Self) {
-        self.subviews.borrow_mut().push(view.to_strong());
-        view.did_move_to(self);
+        self.subviews.push(view); // [_subviews addObject:view];
+        view.set_superview(self); // view.superview = self;
     }
 
-    fn did_move_to(&self, superview: &Self) {
-        self.superview = superview; // _superview = superview;
+    // - (NSString *)description
+    #[overridable]
+    fn description(&self) -> String {
+        self.name.into()
+    }
+
+    // - (void)draw
+    fn draw(&self) {
+        log(format!("draw {}", self.description()));
+        // for (View *subview in _subviews) [subview draw];
+        for subview in &self.subviews {
+            subview.draw();
+        }
+    }
+
+    // - (void)touchesEnded
+    #[overridable]
+    fn touches_ended(&self) {
+        log(format!("{} ignores a touch", self.name));
     }
 
     fn dealloc(&self) {
         log(format!("dealloc View {}", self.name));
+    }
+}
+
+// @interface Control : View
+#[ownership(extends = View)]
+struct Control {
+    // @property BOOL enabled;
+    #[var]
+    enabled: bool,
+    // @property NSUInteger tapCount;
+    #[var]
+    tap_count: u32,
+}
+
+#[ownership]
+impl Control {
+    fn fields(name: &'static str) -> Fields<Self> {
+        // self = [super initWithName:name]; _enabled = YES;
+        Self { enabled: true, tap_count: 0, ..View::fields(name) }
+    }
+
+    #[overrides]
+    fn description(&self) -> String {
+        format!("{}, tapped {}", super.description(), self.tap_count()) // [super description]
+    }
+
+    #[overrides]
+    fn touches_ended(&self) {
+        if self.enabled() {
+            self.tap_count += 1; // _tapCount += 1;
+            self.send_action();
+        } else {
+            super.touches_ended(); // [super touchesEnded];
+        }
+    }
+
+    // - (void)sendAction
+    #[overridable]
+    fn send_action(&self) {
+        log(format!("{} sends its action", self.name));
     }
 }
 
@@ -54,8 +110,8 @@ trait ButtonDelegate {
     fn button_was_tapped(&self, button: &Button);
 }
 
-// @interface Button : View
-#[ownership(extends = View)]
+// @interface Button : Control
+#[ownership(extends = Control)]
 struct Button {
     // @property (copy) Title *title;
     #[property(copy)]
@@ -69,10 +125,17 @@ struct Button {
 impl Button {
     // + (instancetype)buttonNamed:, which returns +0
     fn named(name: &'static str) -> Strong<Self> {
-        Self { title: None, delegate: None, ..View::fields(name) }
+        Self { title: None, delegate: None, ..Control::fields(name) }
     }
 
-    fn tap(&self) {
+    #[overrides]
+    fn description(&self) -> String {
+        format!("[{}]", super.description())
+    }
+
+    #[overrides]
+    fn send_action(&self) {
+        super.send_action(); // [super sendAction];
         // [self.delegate buttonWasTapped:self];
         if let Some(delegate) = self.delegate() {
             delegate.button_was_tapped(self);
@@ -87,20 +150,21 @@ impl Button {
 // A mutable string, which is why a button copies its title.
 #[ownership]
 struct Title {
-    text: RefCell<String>,
+    #[var]
+    text: String,
 }
 
 #[ownership]
 impl Copying for Title {
     fn copy(&self) -> Strong<Self> {
-        Self { text: self.text.clone() }
+        Self { text: self.text() }
     }
 }
 
 #[ownership]
 impl Title {
     fn dealloc(&self) {
-        log(format!("dealloc Title {:?}", self.text.borrow()));
+        log(format!("dealloc Title {:?}", self.text()));
     }
 }
 
@@ -123,12 +187,19 @@ trait StoreObserver {
     fn store_did_change(&self);
 }
 
+// An observer that the store does not keep alive.
+#[ownership]
+struct Observation {
+    #[property(weak)]
+    observer: Option<dyn StoreObserver>,
+}
+
 type Completion = Block<dyn Fn(&str)>;
 
 #[ownership]
+#[derive(Default)]
 struct Store {
-    // [NSHashTable weakObjectsHashTable]
-    observers: RefCell<WeakSet<dyn StoreObserver>>,
+    observations: Array<Observation>,
     // @property (copy) void (^completion)(NSString *);
     #[property(copy)]
     completion: Option<Completion>,
@@ -136,13 +207,19 @@ struct Store {
 
 #[ownership]
 impl Store {
+    // - (void)addObserver:(id<StoreObserver>)observer
+    fn add_observer(&self, observer: &dyn StoreObserver) {
+        self.observations.push(new!(Observation { observer: Some(observer.to_strong()) }));
+    }
+
     // - (BOOL)saveName:(NSString *)name error:(NSError **)error
     fn save(&self, name: &str, #[__autoreleasing] error: &mut Option<Strong<Error>>) -> bool {
         if name.is_empty() {
             *error = Some(new!(Error { reason: "the name is empty" }));
             return false;
         }
-        let observers = self.observers.borrow().to_vec();
+        let observers: Vec<_> =
+            self.observations.iter().filter_map(|each| each.observer()).collect();
         log(format!("saved {name}, with {} observing", observers.len()));
         for observer in observers {
             observer.store_did_change();
@@ -176,21 +253,20 @@ impl Controller {
     fn init_with_store(this: Allocated<Self>, store: &Store) -> Strong<Self> {
         // [[View alloc] initWithName:"root"]
         let view = View::init_with_name(View::alloc(), "root");
-        let this = Self { view, save_button: None, store: store.to_strong() };
-        this.view_did_load();
-        this
+        Self { view, save_button: None, store: store.to_strong() }
     }
 
+    #[after_init]
     fn view_did_load(&self) {
         let button = Button::named("save");
-        let title = new!(Title { text: RefCell::new("Save".into()) });
+        let title = new!(Title { text: "Save".into() });
         button.set_title(&title);
-        title.text.borrow_mut().push_str(" (changed later)");
+        title.set_text(title.text() + " (changed later)");
         button.set_delegate(self);
         self.view().add_subview(&button);
         self.save_button = button;
 
-        self.store().observers.borrow_mut().insert(self);
+        self.store().add_observer(self);
         // __weak typeof(self) weakSelf = self;
         // self.store.completion = ^(NSString *name) { [weakSelf show:name]; };
         self.store().set_completion(Block::new(capture!([weak(self)], |name: &str| {
@@ -206,7 +282,7 @@ impl Controller {
 #[ownership]
 impl ButtonDelegate for Controller {
     fn button_was_tapped(&self, button: &Button) {
-        let title = button.title().map(|title| title.text.borrow().clone()).unwrap_or_default();
+        let title = button.title().map(|title| title.text()).unwrap_or_default();
         let superview = button.superview().map_or("nothing", |view| view.name);
         log(format!("{title:?} was tapped in {superview}"));
         // NSError *error; if (![self.store saveName:@"" error:&error]) ...
@@ -214,6 +290,7 @@ impl ButtonDelegate for Controller {
         if !self.store().save("", &mut error) {
             log(format!("not saved: {}", error.map_or("", |error| error.reason)));
         }
+        button.set_enabled(false); // button.enabled = NO;
     }
 }
 
@@ -225,10 +302,13 @@ impl StoreObserver for Controller {
 
 #[ownership]
 fn run() -> Vec<String> {
-    let store = new!(Store { observers: RefCell::default(), completion: None });
+    let store = Strong::<Store>::default();
     let controller = Controller::init_with_store(Controller::alloc(), &store);
     autoreleasepool!({
-        controller.save_button().inspect(|button| button.tap());
+        let button = controller.save_button().expect("the root view owns it");
+        button.touches_ended();
+        button.touches_ended();
+        controller.view().draw();
         log("-- the event ends");
     });
     let deliver = |name| {
@@ -240,7 +320,7 @@ fn run() -> Vec<String> {
     drop(controller);
     deliver("Bob");
     drop(store);
-    LOG.take()
+    LOG.with(Array::take).iter().map(ToString::to_string).collect()
 }
 
 fn main() {
@@ -251,8 +331,12 @@ fn main() {
 fn every_object_dies_once_and_in_order() {
     let expected = [
         r#"dealloc Title "Save (changed later)""#,
+        "save sends its action",
         r#""Save" was tapped in root"#,
         "not saved: the name is empty",
+        "save ignores a touch",
+        "draw root",
+        "draw [save, tapped 1]",
         "-- the event ends",
         "dealloc Error",
         "root shows Ann",

@@ -6,6 +6,7 @@ mod journal;
 #[cfg(doctest)]
 mod manual_pages;
 mod process;
+pub mod views;
 
 use std::pin::Pin;
 use std::task::{Context, Waker};

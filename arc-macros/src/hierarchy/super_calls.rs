@@ -98,7 +98,7 @@ impl Rewriter<'_> {
         };
         let private = self.cx.private_at(span);
         // `capture!` makes `self` a handle, which this borrow derefs.
-        quote_spanned!(span=> #private::superclass::<Self>(&#this))
+        quote_spanned!(span=> #private::superclass::<Self, _>(&#this))
     }
 
     fn call(&self, base: &TokenStream, name: &Ident, arguments: &Group) -> TokenStream {

@@ -85,7 +85,7 @@ fn coercions(
         upcasts.extend(extended.clone().map(|bound| upcast(quote!(dyn #bound #auto), quote!())));
         quote! {
             #(#upcasts)*
-            impl #impl_generics #private::Inheritable for #object where #(#predicates,)* {}
+            impl #impl_generics #private::Protocol for #object where #(#predicates,)* {}
             unsafe impl #implementor_generics #private::AdoptedBy<__Implementor> for #object
             where
                 __Implementor: #protocol #auto,

@@ -40,7 +40,7 @@ const _: () = {
             as_any_atomic_object(object)
         }
     }
-    impl<Key, __Row, __Rows: Iterator<Item = __Row>> Inheritable
+    impl<Key, __Row, __Rows: Iterator<Item = __Row>> Protocol
     for (dyn Source<Key, Row = __Row, Rows = __Rows> + 'static) {}
     unsafe impl<
         Key,
@@ -115,7 +115,7 @@ const _: () = {
             as_any_atomic_object(object)
         }
     }
-    impl<Key, __Row, __Rows: Iterator<Item = __Row>> Inheritable
+    impl<Key, __Row, __Rows: Iterator<Item = __Row>> Protocol
     for (dyn Source<
         Key,
         Row = __Row,

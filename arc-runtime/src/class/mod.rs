@@ -19,7 +19,7 @@ use std::mem::ManuallyDrop;
 
 use self::threading::{CrossesThreads, Stamp, Threading};
 use crate::handles::object::Object;
-use crate::handles::storable::{Inheritable, IsA, ViaBase};
+use crate::handles::storable::{Adopts, IsA, ViaBase};
 use crate::object::behaviour::Behaviour;
 use crate::object::birth::Described;
 use crate::object::descriptor::{Descriptor, Member};
@@ -226,9 +226,17 @@ pub(crate) fn base_of<T: Class>(object: &T) -> &T::__Base {
 }
 
 // SAFETY: a base is part of the same object (I1).
-unsafe impl<S: Class<__Base: IsA<T, M>>, T: ?Sized + Inheritable, M> IsA<T, ViaBase<M>> for S {
+unsafe impl<S: Class<__Base: IsA<T, M>>, T, M> IsA<T, ViaBase<M>> for S {
     #[inline(always)]
     fn upcast(&self) -> &T {
+        base_of(self).upcast()
+    }
+}
+
+// SAFETY: a base is part of the same object (I1).
+unsafe impl<S: Class<__Base: IsA<T, M>>, T: ?Sized, M> Adopts<T, ViaBase<M>> for S {
+    #[inline(always)]
+    fn as_protocol(&self) -> &T {
         base_of(self).upcast()
     }
 }

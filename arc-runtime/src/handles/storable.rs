@@ -106,8 +106,8 @@ const _: () =
 pub struct Itself;
 /// The object's base is a `T`.
 pub struct ViaBase<M>(M);
-/// The object implements the protocol `T`.
-pub struct ViaProtocol;
+/// The object, or an ancestor, implements the protocol `T`.
+pub struct ViaProtocol<M>(M);
 /// The value is a `&S`.
 pub struct Borrowed<M>(M);
 /// The value is a `Strong<S>`.
@@ -148,11 +148,11 @@ pub unsafe trait AdoptedBy<S: ?Sized> {
     fn adopt(object: &S) -> &Self;
 }
 
-/// What a class is because its base is: a class or a protocol. Each object is a `dyn Object` by
-/// itself, and a second route to that could not be inferred.
-pub trait Inheritable {}
+/// The `dyn` type of a protocol, or of any object.
+pub trait Protocol {}
 
-impl<T> Inheritable for T {}
+impl Protocol for dyn Object {}
+impl Protocol for dyn Object + Send + Sync {}
 
 // SAFETY: a coercion keeps the address (I1).
 unsafe impl<S: Object> AdoptedBy<S> for dyn Object {
@@ -213,11 +213,41 @@ unsafe impl<T: ?Sized + Object> IsA<T, Itself> for T {
     }
 }
 
+/// An object whose class, or an ancestor of it, implements the protocol `T`.
+///
+/// # Safety
+/// `as_protocol` gives the same object.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a `{T}`, a subclass of it, or an implementor of it"
+)]
+pub unsafe trait Adopts<T: ?Sized, M> {
+    /// Sees it as a `T`.
+    fn as_protocol(&self) -> &T;
+}
+
 // SAFETY: `adopt` gives its argument (I1).
-unsafe impl<S: ?Sized + Object, T: ?Sized + AdoptedBy<S>> IsA<T, ViaProtocol> for S {
+unsafe impl<S: ?Sized, T: ?Sized + AdoptedBy<S>> Adopts<T, Itself> for S {
+    #[inline(always)]
+    fn as_protocol(&self) -> &T {
+        T::adopt(self)
+    }
+}
+
+/// Settles a route that is still open on the class's own impl, which it is if an ancestor has one
+/// too. As a bound of its own it is worked on after the bounds before it, unlike a bare `Hint`.
+pub trait OwnImplWins {}
+
+impl<M> OwnImplWins for (M,) where Hint<M, Itself>: Sized {}
+
+// SAFETY: `as_protocol` gives the same object (I1).
+unsafe impl<S: ?Sized + Object, T: ?Sized + Protocol, M> IsA<T, ViaProtocol<M>> for S
+where
+    S: Adopts<T, M>,
+    (M,): OwnImplWins,
+{
     #[inline(always)]
     fn upcast(&self) -> &T {
-        T::adopt(self)
+        self.as_protocol()
     }
 }
 

@@ -12,27 +12,22 @@ use crate::class::{Class, base_of};
     label = "this is not in a subclass",
     note = "write `#[ownership(extends = Base)]` on the struct"
 )]
-pub trait Subclass {
-    /// The class that it extends.
-    type Base;
-
+pub trait Subclass<Base> {
     /// Sees the object as that class.
-    fn base(&self) -> &Self::Base;
+    fn base(&self) -> &Base;
 }
 
 #[diagnostic::do_not_recommend]
-impl<C: Class<__Base: Class>> Subclass for C {
-    type Base = C::__Base;
-
+impl<C: Class<__Base = Base>, Base: Class> Subclass<Base> for C {
     #[inline(always)]
-    fn base(&self) -> &C::__Base {
+    fn base(&self) -> &Base {
         base_of(self)
     }
 }
 
 /// What `super` stands for.
 #[inline(always)]
-pub fn superclass<C: ?Sized + Subclass>(object: &C) -> &C::Base {
+pub fn superclass<C: ?Sized + Subclass<Base>, Base>(object: &C) -> &Base {
     object.base()
 }
 

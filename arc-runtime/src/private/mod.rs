@@ -46,7 +46,7 @@ pub use crate::class::threading::{Atomic, Confined, Stamp, Threading};
 pub use crate::class::var::Var;
 pub use crate::class::var::storage::{CopyProbe, Kept, NotCopy};
 pub use crate::class::{Ancestor, HookPermit, Inherited, Root};
-pub use crate::handles::storable::{AdoptedBy, Inheritable, as_any_atomic_object, as_any_object};
+pub use crate::handles::storable::{AdoptedBy, Protocol, as_any_atomic_object, as_any_object};
 pub use crate::object::behaviour::{Behaviour, Conformance, Equality, Override};
 pub use crate::object::descriptor::Member;
 pub use crate::object::header::Counting;

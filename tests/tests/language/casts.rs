@@ -102,6 +102,25 @@ fn upcasts_and_setters_reach_ancestors_protocols_supertraits_and_ids() {
 }
 
 #[test]
+fn of_several_impls_in_a_lineage_an_upcast_takes_the_nearest() {
+    #[ownership(atomic, extends = Puppy)]
+    struct Stray;
+    impl Named for Stray {
+        fn name(&self) -> &'static str {
+            "nameless"
+        }
+    }
+    #[ownership(atomic, extends = Stray)]
+    struct Foundling;
+
+    let foundling = new!(Foundling { ..Stray { ..Puppy { ..Dog { ..Animal { name: "Rex" } } } } });
+    let (stray, kennel): (&Stray, _) = (&foundling, kennel());
+    kennel.set_named(stray);
+    let named = [kennel.named().unwrap(), foundling.upcast(), foundling.upcast::<Dog>().upcast()];
+    assert_eq!(named.each_ref().map(|named| named.name()), ["nameless", "nameless", "Rex"]);
+}
+
+#[test]
 fn a_copy_is_made_by_the_nearest_class_that_can() {
     static COPIED: AssociationKey<Animal> = AssociationKey::copied();
     let kennel = kennel();

@@ -8,6 +8,7 @@ mod conditions;
 mod handoff;
 mod literals;
 mod ordinary_rust;
+mod other_crates;
 mod other_macros;
 mod overriding;
 mod protocols;

@@ -3,6 +3,7 @@
 mod boxed;
 mod edges;
 mod harness;
+mod hierarchies;
 mod ours;
 mod peers;
 mod rows;
@@ -14,6 +15,7 @@ pub(crate) fn run() {
     let sections = [
         ("Atomic classes, on the thread that made the object", rows::atomic()),
         ("Confined classes", rows::confined()),
+        ("Class hierarchies", hierarchies::rows()),
         ("Objects that threads share", threads::rows()),
         ("Values, blocks and collections", values::rows()),
         ("Any value as an object", boxed::rows()),
