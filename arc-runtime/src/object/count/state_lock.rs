@@ -194,7 +194,7 @@ impl<T: 'static> StateLock<T> {
             if scalar::is_scalar::<T>() {
                 scalar::store(stored, &mem::replace(value, stored.read()));
             } else {
-                mem::swap(&mut *stored, value);
+                std::ptr::swap(stored, value);
             }
         }
         self.advance_version();
