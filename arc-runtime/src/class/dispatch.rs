@@ -184,7 +184,8 @@ impl<C: Overrides<Key>, Key> Table<C, Key> {
         while let Some(list) = next {
             let mut overrides = list.overrides;
             while let [own, rest @ ..] = overrides {
-                count += inherited[Methods::place_of(inherited, own)].is_none() as usize;
+                count +=
+                    inherited[Methods::place_of(inherited, own.selector.get())].is_none() as usize;
                 overrides = rest;
             }
             next = list.next;
@@ -200,7 +201,7 @@ impl<C: Overrides<Key>, Key> Table<C, Key> {
         let (mut entries, mut inherited) = ([None; LENGTH], inherited_methods::<C>().entries);
         while let [entry, rest @ ..] = inherited {
             if let Some(ancestors) = entry {
-                entries[Methods::place_of(&entries, ancestors)] = *entry;
+                entries[Methods::place_of(&entries, ancestors.selector.get())] = *entry;
             }
             inherited = rest;
         }
@@ -208,7 +209,7 @@ impl<C: Overrides<Key>, Key> Table<C, Key> {
         while let Some(list) = next {
             let mut overrides = list.overrides;
             while let [own, rest @ ..] = overrides {
-                entries[Methods::place_of(&entries, own)] = Some(*own);
+                entries[Methods::place_of(&entries, own.selector.get())] = Some(*own);
                 overrides = rest;
             }
             next = list.next;

@@ -96,8 +96,7 @@ impl Methods {
 
     /// The index of the entry that holds this method, or else of the empty one that would.
     #[expect(clippy::cast_possible_truncation, reason = "a selector's low bits are a hash")]
-    pub(crate) const fn place_of(entries: &[Entry], method: &Override) -> usize {
-        let selector = method.selector.get();
+    pub(crate) const fn place_of(entries: &[Entry], selector: u64) -> usize {
         let mut index = selector as usize / size_of::<Entry>() % entries.len();
         while matches!(&entries[index], Some(other) if other.selector.get() != selector) {
             index = (index + 1) % entries.len();
@@ -108,15 +107,19 @@ impl Methods {
     #[inline(always)]
     #[expect(clippy::cast_possible_truncation, reason = "a selector's low bits are a hash")]
     pub(crate) fn find(&self, selector: u64) -> Option<&'static Override> {
-        let (entries, mut offset) = (self.entries.as_ptr(), selector as usize);
-        loop {
-            // SAFETY: `new` made the mask so that it gives the offset of an entry (I7).
-            match unsafe { &*entries.byte_add(offset & self.mask) } {
-                Some(entry) if entry.selector.get() == selector => return Some(entry),
-                Some(_) => offset = offset.wrapping_add(size_of::<Entry>()),
-                None => return None,
-            }
+        // SAFETY: `new` made the mask so that it gives the offset of an entry (I7).
+        match unsafe { &*self.entries.as_ptr().byte_add(selector as usize & self.mask) } {
+            Some(entry) if entry.selector.get() == selector => Some(entry),
+            Some(_) => self.find_displaced(selector),
+            None => None,
         }
+    }
+
+    /// Out of line, so that the usual call has no loop.
+    #[cold]
+    #[inline(never)]
+    fn find_displaced(&self, selector: u64) -> Option<&'static Override> {
+        self.entries[Self::place_of(self.entries, selector)].as_ref()
     }
 }
 

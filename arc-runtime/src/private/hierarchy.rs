@@ -25,6 +25,15 @@ impl<C: Class<__Base = Base>, Base: Class> Subclass<Base> for C {
     }
 }
 
+/// It never applies. With only one impl to try, the compiler would infer a base for a class that
+/// has none, and go on to a second error.
+#[diagnostic::do_not_recommend]
+impl<C: Class<__Base = NoBodies>> Subclass<NoBodies> for C {
+    fn base(&self) -> &NoBodies {
+        base_of(self)
+    }
+}
+
 /// What `super` stands for.
 #[inline(always)]
 pub fn superclass<C: ?Sized + Subclass<Base>, Base>(object: &C) -> &Base {
