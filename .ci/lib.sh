@@ -22,12 +22,22 @@ need_packages() {
   "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
+# Prints the names of a package's features, but for those in the arguments, joined by commas.
+features_except() {
+  sed -n '/^\[features\]/,/^\[/s/ = .*//p' "$1/Cargo.toml" |
+    grep -v -x -F "$(printf '%s\n' default "${@:2}")" | paste -s -d,
+}
+
 # Builds the behaviour tests with these cargo arguments, and prints the path of each binary. Those
-# that only start compilers are left out.
+# that only start compilers are left out, and so are the features and tests that `without` lists.
 test_binaries() {
-  "${cargo[@]:-cargo}" test -p arc-tests --all-features --tests --no-run --message-format json "$@" |
-    grep -o '"executable":"[^"]*"' | cut -d'"' -f4 |
-    grep -v -E '/(arc_tests|c_interface_clang|libraries|published_crates)-[^/]*$'
+  local tests
+  tests=$(ls tests/tests | sed 's/\.rs$//' |
+    grep -v -x -F "$(printf '%s\n' c_interface_clang libraries published_crates "${without[@]}")")
+  "${cargo[@]:-cargo}" test -p arc-tests $(printf -- '--test %s ' $tests) \
+    --no-default-features --features "$(features_except tests "${without[@]}")" \
+    --no-run --message-format json-render-diagnostics "$@" |
+    grep -o '"executable":"[^"]*"' | cut -d'"' -f4
 }
 
 # Succeeds if the command fails and prints the text, which comes first.
@@ -42,15 +52,40 @@ must_report() {
 }
 
 # Points `cargo` at the minimum Rust version, from conda-forge, which also has its source and other
-# targets' standard libraries. The arguments name the extra packages.
+# targets' standard libraries, and `toolchain` at its folder. The arguments name the extra packages.
 use_minimum_rust() {
-  local version=1.94.0 toolchain
+  local version=1.94.0 package missing=()
   command -v micromamba >/dev/null || leave_out micromamba
   grep -q "^rust-version = \"${version%.*}\"" Cargo.toml
   toolchain=${XDG_CACHE_HOME:-$HOME/.cache}/arc-runtime/rust-$version
   [[ -d $toolchain ]] || micromamba create -y -q -p "$toolchain" -c conda-forge "rust=$version"
-  micromamba install -y -q -p "$toolchain" -c conda-forge "${@/%/=$version}"
+  for package in "$@"; do
+    compgen -G "$toolchain/conda-meta/$package-$version-*" >/dev/null || missing+=("$package=$version")
+  done
+  ((${#missing[@]} == 0)) || micromamba install -y -q -p "$toolchain" -c conda-forge "${missing[@]}"
   cargo=(env "RUSTC=$toolchain/bin/rustc" CARGO_TARGET_DIR=target/minimum-rust "$toolchain/bin/cargo")
+}
+
+# As `use_minimum_rust`, for builds for other targets, which are run once and never debugged.
+use_cross_rust() {
+  use_minimum_rust rust-src "$@"
+  export RUSTC_BOOTSTRAP=1 CARGO_PROFILE_DEV_DEBUG=false CARGO_INCREMENTAL=0 ARC_TEST_SCALE=0.05
+  # For what a step builds to link with.
+  support=$PWD/target/minimum-rust/support
+  mkdir -p "$support"
+}
+
+# Builds the behaviour tests with these cargo arguments, and runs them, through ARC_TEST_RUNNER if
+# that is set. An emulator cannot run those that ask much of Linux itself.
+run_suite() {
+  local binaries binary failed=()
+  # Nothing in these depends on the target.
+  without+=(debugger planted_faults serde strict_lints)
+  binaries=$(test_binaries "$@")
+  for binary in $binaries; do
+    ${ARC_TEST_RUNNER:-} "$binary" --quiet ${ARC_TEST_RUNNER:+--skip linux::} || failed+=("$binary")
+  done
+  ((${#failed[@]} == 0)) || { printf 'failed: %s\n' "${failed[@]}" >&2 && return 1; }
 }
 
 # Takes a sanitizer, a planted fault, the report that it must draw, and cargo arguments. Shows that

@@ -14,6 +14,9 @@ static ALLOCATIONS: AtomicUsize = AtomicUsize::new(0);
 fn is_main_thread() -> bool {
     static FIRST_TO_ALLOCATE: AtomicUsize = AtomicUsize::new(0);
     thread_local!(static MARKER: u8 = const { 0 });
+    if cfg!(target_family = "wasm") {
+        return false;
+    }
     let me = MARKER.with(|marker| std::ptr::from_ref(marker).addr());
     FIRST_TO_ALLOCATE
         .compare_exchange(0, me, Relaxed, Relaxed)

@@ -1,8 +1,9 @@
 use std::process::Command;
 
-const IS_CHILD: &str = "ARC_TEST_IS_CHILD";
-/// The emulator that a test binary for another processor must be started through.
-const RUNNER: &str = "ARC_TEST_RUNNER";
+#[cfg(target_family = "wasm")]
+use crate::wasm::outcome_of_child;
+
+pub(crate) const IS_CHILD: &str = "ARC_TEST_IS_CHILD";
 
 /// How a child process ended.
 #[derive(Debug)]
@@ -52,9 +53,19 @@ pub fn in_child_process(
         crate::on_new_thread(work);
         std::process::exit(0);
     }
+    outcome_of_child(environment)
+}
+
+#[cfg(not(target_family = "wasm"))]
+fn outcome_of_child(environment: &[(&str, &str)]) -> Outcome {
+    /// The emulator that a test binary for another processor must be started through.
+    const RUNNER: &str = "ARC_TEST_RUNNER";
+
     let program = std::env::current_exe().expect("the test binary has a path");
-    let mut command = Command::new(std::env::var_os(RUNNER).unwrap_or(program.clone().into()));
-    if std::env::var_os(RUNNER).is_some() {
+    // Under Wine, a Windows program starts another by itself.
+    let runner = std::env::var_os(RUNNER).filter(|_| !cfg!(windows));
+    let mut command = Command::new(runner.as_deref().unwrap_or(program.as_ref()));
+    if runner.is_some() {
         command.arg(program);
     }
     let thread = std::thread::current();

@@ -17,9 +17,12 @@ fn litterer(journal: &Journal) -> Strong<Node> {
     Node::new_with_hook(journal, "held", |this| temporary(&this.witness.journal, "late"))
 }
 
-fn runtimes() -> [Runtime; 2] {
-    let multi_threaded = Builder::new_multi_thread().worker_threads(3).build();
-    [multi_threaded.unwrap(), Builder::new_current_thread().build().unwrap()]
+fn runtimes() -> Vec<Runtime> {
+    vec![
+        #[cfg(not(target_family = "wasm"))]
+        Builder::new_multi_thread().worker_threads(3).build().unwrap(),
+        Builder::new_current_thread().build().unwrap(),
+    ]
 }
 
 #[test]

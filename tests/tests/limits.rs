@@ -79,10 +79,8 @@ fn many_nested_pools_ending_in_order() {
         })
     }
     let depth = scaled(1000);
-    let thread = std::thread::Builder::new()
-        .stack_size((depth + 256) * 1024)
-        .spawn(move || (nest(depth), debug::pools().pending()));
-    assert_eq!(thread.unwrap().join().unwrap(), (depth, 0));
+    let work = move || (nest(depth), debug::pools().pending());
+    assert_eq!(arc_tests::on_stack_of((depth + 256) * 1024, work), (depth, 0));
 }
 
 /// ReactiveCocoa/ReactiveCocoa#238
@@ -96,20 +94,16 @@ fn a_long_chain_on_a_64_kib_stack() {
     let drop_chain = || {
         let tail = new!(Link { next: None });
         let watcher = tail.to_weak();
-        drop((0..scaled(100_000)).fold(tail, |next, _| new!(Link { next: Some(next) })));
+        drop(
+            (0..scaled(100_000).max(100_000)).fold(tail, |next, _| new!(Link { next: Some(next) })),
+        );
         watcher.is_nil()
     };
-    assert!(
-        std::thread::Builder::new()
-            .stack_size(64 * 1024)
-            .spawn(drop_chain)
-            .unwrap()
-            .join()
-            .unwrap()
-    );
+    assert!(arc_tests::on_stack_of(64 * 1024, drop_chain));
 }
 
 #[test]
+#[cfg_attr(target_family = "wasm", ignore = "it needs threads")]
 fn a_thousand_threads_come_and_go() {
     let shared = leaf();
     let watchers: Vec<_> = (0..1000)

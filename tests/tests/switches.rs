@@ -60,5 +60,5 @@ fn each_new_high_water_mark_is_reported() {
     .assert_success();
     let marks: Vec<_> =
         stderr.split("mark of ").skip(1).filter_map(|rest| rest.split(' ').next()).collect();
-    assert_eq!(marks, ["301", "1008"]);
+    assert_eq!(marks, ["301", arc_tests::by_width("1008", "1001")]);
 }

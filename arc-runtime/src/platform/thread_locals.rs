@@ -2,14 +2,17 @@
 //!
 //! It lets user code that runs at the end of a thread do so while most thread-locals are still
 //! there. It is only an early chance: it fires once, glibc never fires one that a key's destructor
-//! registers, and `exit` fires it too. What must happen belongs in `thread::ThreadState::finish`.
+//! registers, and on some systems `exit` fires it too. What must happen belongs in
+//! `thread::ThreadState::finish`.
 
 /// Runs its function when the thread-local that holds it is destroyed.
 pub(crate) struct OnDestruction(pub(crate) fn());
 
 impl Drop for OnDestruction {
     fn drop(&mut self) {
-        (self.0)();
+        if !super::os::are_other_threads_killed() {
+            (self.0)();
+        }
     }
 }
 

@@ -153,6 +153,7 @@ fn checks_on_other_threads_see_only_their_own_objects() {
 }
 
 #[test]
+#[cfg_attr(target_family = "wasm", ignore = "it needs threads")]
 fn an_inherited_thread_is_included_and_any_other_is_not() {
     in_child_process(&[], || {
         leaks::check(|| on_new_thread(|| drop(person_with_dog()))).unwrap();
@@ -210,8 +211,9 @@ fn the_pool_picture_summarises_long_stacks() {
         autoreleasepool!({
             (0..10_000).for_each(|value| autorelease(&*new!(Leaf { value })));
             let picture = debug::pools().to_dot();
-            assert_contains(&picture, r"page 1 (full) (cold)\l\l#### POOL\lLeaf ×504\l");
-            assert_contains(&picture, "12 more pages");
+            let leaves = PAGE_SLOTS - 1;
+            assert_contains(&picture, &format!(r"page 1 (full) (cold)\l\l#### POOL\lLeaf ×{leaves}\l"));
+            assert_contains(&picture, by_width("12 more pages", "2 more pages"));
         });
     });
 }

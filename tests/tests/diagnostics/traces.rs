@@ -55,6 +55,7 @@ fn tracing_events_can_be_filtered_by_class() {
 }
 
 #[test]
+#[cfg_attr(panic = "abort", ignore = "it needs unwinding")]
 fn a_subscriber_may_use_the_object_being_read_and_may_panic() {
     static KEY: AssociationKey<Leaf> = AssociationKey::strong();
     alone(|| {

@@ -1,6 +1,7 @@
 use std::hash::{BuildHasher, RandomState};
 
 use arc_runtime::{debug, prelude::*};
+use arc_tests::by_width;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -8,14 +9,14 @@ use proptest::test_runner::{Config, RngSeed};
 fn the_limits_of_tagging_are_as_documented() {
     for (text, is_tagged) in [
         ("", true),
-        ("\0é✓!", true),
-        ("qQZ09azAZ", true),
-        ("12345678!", false),
-        ("ten4567890", false),
+        (by_width("\0é✓!", "\0é"), true),
+        (by_width("qQZ09azAZ", "qZ0_"), true),
+        (by_width("12345678!", "123!"), false),
+        (by_width("ten4567890", "five5"), false),
     ] {
         assert_eq!(debug::is_tagged(&Text::new(text)), is_tagged, "{text}");
     }
-    let edge = 1 << 55;
+    let edge = 1 << by_width(55, 27);
     for (value, is_tagged) in [(edge - 1, true), (edge, false), (-edge, true), (-edge - 1, false)] {
         assert_eq!(
             (debug::is_tagged(&Number::new(value)), Number::new(value).as_i64()),
@@ -35,7 +36,7 @@ fn a_tagged_value_works_wherever_an_object_does() {
 }
 
 fn texts() -> impl Strategy<Value = String> {
-    prop_oneof!["[a ]{6,11}", "[a-zA-Z0-9 _.]{0,11}", any::<String>(), "[\0a]{0,9}"]
+    prop_oneof!["[a ]{2,11}", "[a-zA-Z0-9 _.]{0,11}", any::<String>(), "[\0a]{0,9}"]
 }
 
 fn numbers() -> impl Strategy<Value = i64> {

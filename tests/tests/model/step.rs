@@ -87,7 +87,7 @@ pub(crate) struct Observation {
 pub(crate) fn any_step() -> impl Strategy<Value = Step> {
     let (index, place) = (|| 0..64_usize, || select(&Place::ALL[..]));
     prop_oneof![
-        4 => prop::bool::weighted(0.25).prop_map(|hook_panics| Step::Allocate { hook_panics }),
+        4 => prop::bool::weighted(if cfg!(panic = "unwind") { 0.25 } else { 0.0 }).prop_map(|hook_panics| Step::Allocate { hook_panics }),
         1 => index().prop_map(|object| Step::Retain { object }),
         4 => index().prop_map(|handle| Step::Release { handle }),
         2 => prop_oneof![

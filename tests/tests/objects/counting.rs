@@ -1,10 +1,10 @@
 use super::*;
 
 #[test]
-fn handles_are_one_word_and_the_header_two() {
+fn handles_are_one_word_and_the_header_16_bytes() {
     assert_eq!(
         [size_of::<Strong<Node>>(), size_of::<Option<Strong<Node>>>(), size_of::<Weak<Node>>()],
-        [8; 3]
+        [size_of::<usize>(); 3]
     );
     assert_eq!(size_of::<Leaf>(), 16 + 8);
 }

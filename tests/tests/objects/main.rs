@@ -15,6 +15,7 @@ arc_tests::for_both_threadings!(
     memory,
     pool_order,
     pool_pages,
+    process_exit,
     protocols,
     teardown,
     thread_exit,

@@ -129,6 +129,7 @@ fn a_returned_pointer_lasts_as_long_as_its_pool_whoever_else_takes_it() {
 
 /// madsmtm/objc2#861
 #[test]
+#[cfg_attr(target_family = "wasm", ignore = "it needs threads")]
 fn an_unclaimed_offer_goes_to_the_pool_that_was_current() {
     let journal = Journal::new();
     let shared = journal.clone();

@@ -44,7 +44,7 @@ fn an_empty_first_pool_and_tagged_values_allocate_nothing() {
         let before = CountingAllocator::allocations();
         autoreleasepool!({
             autorelease(&*Number::new(1));
-            assert!(Text::new("Tagged123").to_weak().load().is_some());
+            assert!(Text::new(by_width("Tagged123", "Tag4")).to_weak().load().is_some());
         });
         assert_eq!(CountingAllocator::allocations(), before);
     });

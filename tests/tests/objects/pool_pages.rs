@@ -1,7 +1,7 @@
 use super::*;
 
-fn fill(objects: u64) {
-    (0..objects).for_each(|value| autorelease(&*new!(Leaf { value })));
+fn fill(objects: usize) {
+    (0..objects as u64).for_each(|value| autorelease(&*new!(Leaf { value })));
 }
 
 /// The dump's lines, less their prefix and with every address but the placeholder's as `@`.
@@ -23,19 +23,19 @@ fn pages() -> Vec<String> {
 }
 
 #[test]
-fn the_first_page_holds_504_objects_and_later_ones_505() {
+fn the_first_page_holds_one_object_fewer_than_later_ones() {
     on_new_thread(|| {
         autoreleasepool!({
-            fill(504);
+            fill(PAGE_SLOTS - 1);
             assert_eq!(
                 (debug::pools().objects_per_page(), pages()),
-                (vec![504], vec!["(full) (hot) (cold)".into()])
+                (vec![PAGE_SLOTS - 1], vec!["(full) (hot) (cold)".into()])
             );
-            assert_eq!(dump()[2], "505 releases pending.");
+            assert_eq!(dump()[2], format!("{PAGE_SLOTS} releases pending."));
             fill(1);
-            assert_eq!(debug::pools().objects_per_page(), [504, 1]);
-            fill(505);
-            assert_eq!(debug::pools().objects_per_page(), [504, 505, 1]);
+            assert_eq!(debug::pools().objects_per_page(), [PAGE_SLOTS - 1, 1]);
+            fill(PAGE_SLOTS);
+            assert_eq!(debug::pools().objects_per_page(), [PAGE_SLOTS - 1, PAGE_SLOTS, 1]);
             assert_eq!(pages(), ["(full) (cold)", "(full)", "(hot)"]);
         });
         assert_eq!((debug::pools().pending(), pages()), (0, vec!["(hot) (cold)".into()]));
@@ -45,8 +45,8 @@ fn the_first_page_holds_504_objects_and_later_ones_505() {
 #[test]
 fn with_no_pool_the_first_page_has_no_boundary() {
     on_new_thread(|| {
-        fill(506);
-        assert_eq!(debug::pools().objects_per_page(), [505, 1]);
+        fill(PAGE_SLOTS + 1);
+        assert_eq!(debug::pools().objects_per_page(), [PAGE_SLOTS, 1]);
     });
 }
 
@@ -70,6 +70,7 @@ fn an_empty_first_pool_is_a_placeholder() {
 }
 
 #[test]
+#[cfg_attr(target_pointer_width = "32", ignore = "a 32-bit slot has no room for repeats")]
 fn repeats_merge_with_the_top_slot_only() {
     on_new_thread(|| {
         let journal = Journal::new();
@@ -99,6 +100,7 @@ fn repeats_merge_with_the_top_slot_only() {
 }
 
 #[test]
+#[cfg_attr(target_pointer_width = "32", ignore = "a 32-bit slot has no room for repeats")]
 fn a_slot_stands_for_at_most_65536_releases() {
     let leaf = new!(Leaf { value: 0 });
     autoreleasepool!({
@@ -114,8 +116,9 @@ fn a_slot_stands_for_at_most_65536_releases() {
 }
 
 #[test]
-fn a_spare_page_is_kept_from_252_used_slots() {
-    for (objects, expected) in [(250, &["(hot) (cold)"][..]), (251, &["(hot) (cold)", ""])] {
+fn a_spare_page_is_kept_from_half_the_slots_used() {
+    let half = PAGE_SLOTS / 2;
+    for (objects, expected) in [(half - 2, &["(hot) (cold)"][..]), (half - 1, &["(hot) (cold)", ""])] {
         on_new_thread(move || {
             autoreleasepool!({
                 fill(objects);
@@ -134,7 +137,7 @@ fn tagged_values_never_enter_a_pool() {
     autoreleasepool!({
         #[__autoreleasing]
         let number = Number::new(7);
-        autorelease(&*Text::new("short"));
+        autorelease(&*Text::new("tag"));
         assert_eq!((number.as_i64(), debug::pools().pending()), (7, 0));
     });
 }

@@ -116,11 +116,12 @@ class!({
 });
 
 fn on_small_stack(work: impl FnOnce() + Send + 'static) {
-    std::thread::Builder::new().stack_size(128 * 1024).spawn(work).unwrap().join().unwrap();
+    on_stack_of(128 * 1024, work);
 }
 
 /// ReactiveCocoa/ReactiveCocoa#238
 #[test]
+#[cfg_attr(target_family = "wasm", ignore = "the stack cannot be grown")]
 fn a_long_chain_dies_on_a_small_stack_whatever_links_it() {
     static NEXT: AssociationKey<Link> = AssociationKey::strong();
     let linkers: [fn(&Link, Strong<Link>); 3] = [
@@ -145,6 +146,7 @@ fn a_long_chain_dies_on_a_small_stack_whatever_links_it() {
 }
 
 #[test]
+#[cfg_attr(target_family = "wasm", ignore = "the stack cannot be grown")]
 fn a_long_chain_of_blocks_dies_on_a_small_stack() {
     on_small_stack(|| {
         let leaf = new!(Leaf { value: 0 });

@@ -1,3 +1,5 @@
+#![cfg(not(target_family = "wasm"))]
+
 use std::cell::RefCell;
 use std::pin::Pin;
 
@@ -66,6 +68,28 @@ fn a_thread_local_destructor_may_use_the_runtime_before_or_after_ours() {
     let mut events: Vec<_> = events.split(' ').collect();
     events.sort_unstable();
     assert_eq!(events, [["holder"; 3], ["pooled"; 3], ["unpooled"; 3]].concat());
+}
+
+/// With key-based thread-locals, ours may be freed before or after the one that holds the pool.
+#[test]
+fn a_borrow_survives_a_thread_local_destructor_that_ends_an_older_pool() {
+    for registers_first in [true, false] {
+        let events = journal_of(move |journal| {
+            if registers_first {
+                FIRST.with(|_| ());
+            }
+            let (older, journal) = (arc_runtime::manual::AutoreleasePool::new(), journal.clone());
+            at_exit(&FIRST, move || {
+                autoreleasepool!({
+                    #[__autoreleasing]
+                    let lent = Node::new(&journal, "lent");
+                    drop(older);
+                    journal.note(format!("read-{}", lent.name()));
+                });
+            });
+        });
+        assert_eq!(events, "read-lent lent");
+    }
 }
 
 #[test]

@@ -24,6 +24,30 @@ pub(crate) enum Barrier {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct ThreadId(pub(super) i32);
 
+/// Has the system stopped the other threads for good, wherever they were? Windows does so as a
+/// process exits, and then runs destructors. They must not wait for a lock, whose holder may be gone.
+pub(crate) fn are_other_threads_killed() -> bool {
+    #[cfg(all(windows, not(miri)))]
+    {
+        // Microsoft documents the function, but promises no import library for it.
+        #[cfg_attr(not(target_env = "msvc"), link(name = "ntdll"))]
+        #[cfg_attr(
+            all(target_env = "msvc", not(target_arch = "x86")),
+            link(name = "ntdll", kind = "raw-dylib")
+        )]
+        #[cfg_attr(
+            all(target_env = "msvc", target_arch = "x86"),
+            link(name = "ntdll", kind = "raw-dylib", import_name_type = "undecorated")
+        )]
+        unsafe extern "system" {
+            safe fn RtlDllShutdownInProgress() -> u8;
+        }
+        RtlDllShutdownInProgress() != 0
+    }
+    #[cfg(not(all(windows, not(miri))))]
+    false
+}
+
 pub(crate) type ForkHandler = Option<unsafe extern "C" fn()>;
 
 /// Has the system call these before each fork, and after it in the parent and in the child.

@@ -1,7 +1,8 @@
 //! One pointer for each thread that outlasts std's thread-locals, with a destructor.
 //!
 //! As with a POSIX key, the destructor runs at the end of a thread whose pointer is set, and runs
-//! again, a few times at most, if the pointer is set again meanwhile.
+//! again, a few times at most, if the pointer is set again meanwhile. It does not run when the
+//! process exits.
 
 use std::ffi::c_void;
 use std::num::NonZero;
@@ -52,7 +53,9 @@ impl ThreadKey {
         struct Hook(Cell<Option<(usize, Destructor)>>);
         impl Drop for Hook {
             fn drop(&mut self) {
-                if let Some((key, destructor)) = self.0.get() {
+                if let Some((key, destructor)) = self.0.get()
+                    && !super::are_other_threads_killed()
+                {
                     // SAFETY: the thread is ending, and the value is its own or null (I14).
                     unsafe { destructor(system::get(key)) }
                 }

@@ -10,6 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::bodies::{Bodies, Link, Registration};
 use crate::platform::lock::locks;
+use crate::platform::os;
 
 const CACHE_SLOTS: usize = 1 << 16;
 const SLOTS_PER_PART: usize = CACHE_SLOTS / u128::BITS as usize;
@@ -61,14 +62,15 @@ impl Registration {
         if cfg!(arc_loom) {
             return;
         }
-        let mut known = KNOWN.lock_while_loading(0);
-        // WebAssembly unloads nothing, and may run a constructor many times.
-        if !self.is_loaded() {
-            known.bodies.insert(self);
-        } else if cfg!(target_family = "wasm") {
+        // WebAssembly unloads nothing, and may run a constructor at each call from the host.
+        if self.is_loaded() && (cfg!(target_family = "wasm") || os::are_other_threads_killed()) {
             return;
-        } else {
+        }
+        let mut known = KNOWN.lock_while_loading(0);
+        if self.is_loaded() {
             known.bodies.remove(self);
+        } else {
+            known.bodies.insert(self);
         }
         while known.cached_parts != 0 {
             let part = known.cached_parts.trailing_zeros() as usize;

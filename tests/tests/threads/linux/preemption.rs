@@ -18,17 +18,19 @@ fn interrupt(rival: impl Fn() + Sync, step: impl Fn()) {
     interrupt_with(pause, rival, step);
 }
 
+#[allow(clippy::cast_possible_truncation, reason = "a thread's id is a word")]
 fn interrupt_with(handler: extern "C" fn(libc::c_int), rival: impl Fn() + Sync, step: impl Fn()) {
     // SAFETY: the handlers only use flags and sleep.
     let owner = unsafe {
         libc::signal(libc::SIGUSR1, handler as libc::sighandler_t);
-        libc::pthread_self()
+        // A number, since musl's is a pointer, which threads cannot share.
+        libc::pthread_self() as usize
     };
     let stop_and_run = || {
         // Waking from a sleep takes the processor from the owner at no particular instruction.
         std::thread::sleep(Duration::from_micros(50));
         // SAFETY: the owner waits for this thread, so it is still there.
-        unsafe { libc::pthread_kill(owner, libc::SIGUSR1) };
+        unsafe { libc::pthread_kill(owner as libc::pthread_t, libc::SIGUSR1) };
         while !WAS_STOPPED.swap(false, Relaxed) {
             std::thread::yield_now();
         }

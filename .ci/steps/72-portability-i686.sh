@@ -1,0 +1,14 @@
+# The suite on 32-bit x86, with the key-based thread-locals that the standard library has on Android.
+source .ci/lib.sh
+use_cross_rust
+# Debian's gcc-multilib would remove the aarch64 compiler.
+need_packages gcc-i686-linux-gnu libc6-dev-i386-cross libc6-i386 lib32gcc-s1
+
+target=$support/i686-keys-linux-gnu.json
+"$toolchain/bin/rustc" -Zunstable-options --print target-spec-json --target i686-unknown-linux-gnu |
+  sed 's/"has-thread-local": true/"has-thread-local": false/' >"$target"
+grep -q '"has-thread-local": false' "$target"
+
+export CARGO_TARGET_I686_KEYS_LINUX_GNU_LINKER=i686-linux-gnu-gcc
+without=(objc-abi c_interface)
+run_suite -Zbuild-std --target "$target"
