@@ -12,10 +12,13 @@ use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
 use crate::handles::object::Object;
+use crate::handles::strong::Strong;
 use crate::handles::weak::Weak;
 
 /// A table this small is neither swept nor compacted.
 const SMALL: usize = 8;
+/// Up to this many places are searched one by one, which spares most observer lists an index.
+const MOST_UNINDEXED: usize = 24;
 
 pub(crate) struct Entry<T: ?Sized + Object, P> {
     pub(crate) object: Weak<T>,
@@ -32,8 +35,9 @@ struct Place<T: ?Sized + Object, P> {
 
 pub(crate) struct Table<T: ?Sized + Object, P> {
     places: Vec<Place<T, P>>,
-    /// The position of every entry.
-    index: HashTable<usize>,
+    /// The position of every entry, if there are too many places to search.
+    index: Option<Box<HashTable<usize>>>,
+    stored_count: usize,
     sweep_at: usize,
 }
 
@@ -53,18 +57,35 @@ impl<'a, T: ?Sized + Object, P> Iterator for Live<'a, T, P> {
     }
 }
 
+impl<'a, T: ?Sized + Object, P> Live<'a, T, P> {
+    /// The next entry whose object can be retained.
+    #[inline(always)]
+    pub(super) fn load_next(&mut self) -> Option<(Strong<T>, &'a P)> {
+        while let Some(place) = self.table.places.get(self.next) {
+            if let Some(entry) = &place.entry
+                && let Some(object) = entry.object.load()
+            {
+                self.next += 1;
+                return Some((object, &entry.payload));
+            }
+            self.next = self.table.first_live_from(self.next).max(self.next + 1);
+        }
+        None
+    }
+}
+
 fn hash(digest: u64) -> u64 {
     FxBuildHasher.hash_one(digest)
 }
 
 impl<T: ?Sized + Object, P> Table<T, P> {
     pub(super) const fn new() -> Self {
-        Self { places: Vec::new(), index: HashTable::new(), sweep_at: SMALL }
+        Self { places: Vec::new(), index: None, stored_count: 0, sweep_at: SMALL }
     }
 
     /// How many entries there are, dead or alive.
     pub(super) fn stored_count(&self) -> usize {
-        self.index.len()
+        self.stored_count
     }
 
     /// Every entry, dead or alive.
@@ -77,7 +98,6 @@ impl<T: ?Sized + Object, P> Table<T, P> {
         Live { table: self, next: 0 }
     }
 
-    #[inline]
     fn first_live_from(&self, start: usize) -> usize {
         let mut position = start;
         while let Some(place) = self.places.get(position)
@@ -99,7 +119,10 @@ impl<T: ?Sized + Object, P> Table<T, P> {
         let is_there = |&position: &usize| {
             self.get(position).is_some_and(|entry| entry.digest == digest && is_it(entry))
         };
-        self.index.find(hash(digest), is_there).copied()
+        match &self.index {
+            Some(index) => index.find(hash(digest), is_there).copied(),
+            None => (0..self.places.len()).find(is_there),
+        }
     }
 
     #[inline]
@@ -114,20 +137,35 @@ impl<T: ?Sized + Object, P> Table<T, P> {
 
     #[inline]
     pub(super) fn push(&mut self, entry: Entry<T, P>) {
-        let Self { places, index, .. } = self;
-        let hash_at = |&at: &usize| places[at].entry.as_ref().map_or(0, |entry| hash(entry.digest));
-        index.insert_unique(hash(entry.digest), places.len(), hash_at);
-        places.push(Place { entry: Some(entry), dead_until: AtomicUsize::new(0) });
+        self.places.push(Place { entry: Some(entry), dead_until: AtomicUsize::new(0) });
+        self.stored_count += 1;
+        if self.places.len() > MOST_UNINDEXED {
+            self.index_from(if self.index.is_some() { self.places.len() - 1 } else { 0 });
+        }
+    }
+
+    fn index_from(&mut self, start: usize) {
+        let hash_at = |at: usize| self.places[at].entry.as_ref().map(|entry| hash(entry.digest));
+        let room = self.sweep_at.max(self.stored_count);
+        let index = self.index.get_or_insert_with(|| Box::new(HashTable::with_capacity(room)));
+        for position in start..self.places.len() {
+            if let Some(hash) = hash_at(position) {
+                index.insert_unique(hash, position, |&at| hash_at(at).unwrap_or(0));
+            }
+        }
     }
 
     /// Takes an entry out. Other entries may move.
     #[inline]
     pub(super) fn take(&mut self, position: usize) -> Option<Entry<T, P>> {
         let entry = self.places[position].entry.take()?;
-        if let Ok(found) = self.index.find_entry(hash(entry.digest), |&at| at == position) {
+        self.stored_count -= 1;
+        if let Some(index) = &mut self.index
+            && let Ok(found) = index.find_entry(hash(entry.digest), |&at| at == position)
+        {
             found.remove();
         }
-        if self.places.len() > SMALL.max(4 * self.index.len()) {
+        if self.places.len() > SMALL.max(4 * self.stored_count) {
             self.compact();
         }
         Some(entry)
@@ -137,7 +175,7 @@ impl<T: ?Sized + Object, P> Table<T, P> {
     /// constant time on average.
     #[inline]
     pub(super) fn is_due_for_sweep(&self) -> bool {
-        self.index.len() >= self.sweep_at
+        self.stored_count >= self.sweep_at
     }
 
     /// Takes out the dead entries, and gives their payloads.
@@ -146,7 +184,8 @@ impl<T: ?Sized + Object, P> Table<T, P> {
             |place: &mut Place<T, P>| place.entry.take_if(|entry| entry.object.is_nil());
         let dead: Vec<_> =
             self.places.iter_mut().filter_map(take_dead).map(|entry| entry.payload).collect();
-        self.sweep_at = SMALL.max(2 * (self.index.len() - dead.len()));
+        self.stored_count -= dead.len();
+        self.sweep_at = SMALL.max(2 * self.stored_count);
         if !dead.is_empty() {
             self.compact();
         }
@@ -154,12 +193,19 @@ impl<T: ?Sized + Object, P> Table<T, P> {
     }
 
     fn compact(&mut self) {
-        let entries = std::mem::take(&mut self.places);
-        let count = entries.iter().filter(|place| place.entry.is_some()).count();
-        let room = SMALL.max(2 * count);
+        let room = SMALL.max(2 * self.stored_count);
         self.sweep_at = self.sweep_at.min(room);
-        (self.places, self.index) = (Vec::with_capacity(room), HashTable::with_capacity(room));
-        entries.into_iter().filter_map(|place| place.entry).for_each(|entry| self.push(entry));
+        self.places.retain_mut(|place| {
+            *place.dead_until.get_mut() = 0;
+            place.entry.is_some()
+        });
+        if self.places.capacity() > 2 * room {
+            self.places.shrink_to(room);
+        }
+        self.index = None;
+        if self.places.len() > MOST_UNINDEXED {
+            self.index_from(0);
+        }
     }
 }
 

@@ -15,9 +15,10 @@ pub struct WeakIter<'a, T: ?Sized + Object, P, Item>(Live<'a, T, P>, fn(Strong<T
 impl<T: ?Sized + Object, P, Item> Iterator for WeakIter<'_, T, P, Item> {
     type Item = Item;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Item> {
-        self.0.find_map(|entry| Some(self.1(entry.object.load()?, &entry.payload)))
+        let (object, payload) = self.0.load_next()?;
+        Some(self.1(object, payload))
     }
 }
 
