@@ -7,6 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::descriptor::Descriptor;
 use super::isa::{self, Isa};
+use crate::platform::flat;
 use crate::platform::sync::Word;
 
 /// How an object is counted.
@@ -54,7 +55,7 @@ impl Header {
     #[inline(always)]
     pub(super) unsafe fn at<'a>(address: usize) -> &'a Self {
         // SAFETY: an object starts with its header, and `slabs` exposed its provenance (I1).
-        unsafe { &*ptr::with_exposed_provenance(address) }
+        unsafe { flat::borrow(ptr::with_exposed_provenance(address)) }
     }
 
     #[inline(always)]
@@ -100,7 +101,7 @@ impl Header {
 pub(super) unsafe fn class_in(isa: Isa, rest: RestOfClass) -> &'static Descriptor {
     #[cfg(target_pointer_width = "64")]
     // SAFETY: `Header::new` packed the exposed address of a static descriptor (I7).
-    return unsafe { &*ptr::with_exposed_provenance(isa.class_address()) };
+    return unsafe { flat::borrow(ptr::with_exposed_provenance(isa.class_address())) };
     #[cfg(target_pointer_width = "32")]
     return rest.0;
 }

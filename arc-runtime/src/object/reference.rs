@@ -9,13 +9,15 @@ use std::mem::ManuallyDrop;
 use std::num::NonZero;
 use std::ptr::NonNull;
 
-use super::count::access::Counted;
+use super::count::access::{Counted, Plain};
 use super::count::bias::record::OwnRecord;
 use super::count::strong::{Attempt, Released};
 use super::descriptor::Descriptor;
 use super::events::{self, Kind};
 use super::header::{self, Counting, Header};
+use super::isa::Isa;
 use super::tagged::{self, Tag};
+use crate::platform::flat;
 
 /// An object that is alive for `'a`, and that this thread may count.
 #[derive(Clone, Copy)]
@@ -92,9 +94,7 @@ impl<'a> ObjectRef<'a> {
         // tagged starts with its header (I1).
         unsafe {
             match self.known {
-                Some(counting) => {
-                    Some(Counted::new(&*(self.pointer.as_ptr() as *const Header), counting))
-                }
+                Some(counting) => Some(Counted::new(flat::borrow(self.pointer.as_ptr() as *const Header), counting)),
                 None if self.is_tagged() => None,
                 None => {
                     let header = Header::at(self.address());
@@ -149,11 +149,20 @@ impl<'a> ObjectRef<'a> {
     /// Retains, for a caller that keeps track of the count by itself.
     #[inline(always)]
     pub(crate) fn add_count(self) {
-        match self.known {
-            Some(_) => self.add_count_inline(),
-            None if self.is_tagged() => {}
-            None => add_count_of_any(Unknown(self.pointer)),
+        let header = self.pointer.as_ptr() as *const Header;
+        // SAFETY: `new` was promised a live object of this thread (I2, I3), which if its counting
+        // is known starts with a header and is counted that way (I1).
+        unsafe {
+            match self.known {
+                Some(Counting::Confined) => Plain::new(flat::borrow(header)).retain(),
+                Some(Counting::Atomic) => {
+                    Counted::new(flat::borrow(header), Counting::Atomic).retain_atomic();
+                }
+                None if self.is_tagged() => return,
+                None => return add_count_of_any(Unknown(self.pointer)),
+            }
         }
+        self.report(Kind::Retain);
     }
 
     #[inline(always)]
@@ -170,10 +179,13 @@ impl<'a> ObjectRef<'a> {
     /// The caller gives up a reference that it owns, and uses no copy of `self` that rested on it.
     #[inline(always)]
     pub(crate) unsafe fn release(self) {
-        // SAFETY: each arm passes the caller's reference on (I2).
+        let header = self.pointer.as_ptr() as *const Header;
+        // SAFETY: each arm passes the caller's reference on (I2). An object whose counting is known
+        // starts with a header and is counted that way (I1).
         unsafe {
             match self.known {
-                Some(_) => self.release_inline(),
+                Some(Counting::Confined) => release_confined(Plain::new(flat::borrow(header))),
+                Some(Counting::Atomic) => release_atomic(flat::borrow(header)),
                 None if self.is_tagged() => {}
                 None => release_any(Unknown(self.pointer)),
             }
@@ -185,13 +197,11 @@ impl<'a> ObjectRef<'a> {
     #[inline(always)]
     unsafe fn release_inline(self) {
         let Some(object) = self.counted() else { return };
-        events::object(Kind::Release, object.get());
-        // SAFETY: the reference is the caller's (I2), and each step is the one asked for.
+        // SAFETY: the reference is the caller's (I2), and the object is counted as each arm asks.
         unsafe {
-            match object.start_release() {
-                Attempt::Done => {}
-                Attempt::ConfinedAtZero => finish_confined_release(object.get()),
-                Attempt::AtomicDeclined(record) => finish_atomic_release(object.get(), record),
+            match object.plain() {
+                Some(object) => release_confined(object),
+                None => release_atomic(object.get()),
             }
         }
     }
@@ -231,38 +241,61 @@ unsafe fn release_any(object: Unknown) {
 }
 
 /// # Safety
-/// `start_release` has just given `ConfinedAtZero` for this header.
-#[inline(never)]
-unsafe fn finish_confined_release(header: &Header) {
-    // SAFETY: that result is given only for a confined object of this thread (I3).
-    unsafe {
-        let object = Counted::new(header, Counting::Confined);
-        deallocate_if_last(object, object.finish_confined_release());
-    }
-}
-
-/// # Safety
-/// `start_release` has just given `AtomicDeclined` for this header, with this record.
-#[inline(never)]
-unsafe fn finish_atomic_release(header: &Header, record: Option<OwnRecord>) {
-    // SAFETY: that result is given only for an atomic object, whose reference is still ours (I2).
-    unsafe {
-        let object = Counted::new(header, Counting::Atomic);
-        deallocate_if_last(object, object.finish_atomic_release(record));
-    }
-}
-
-/// # Safety
-/// The outcome is that of a release of this object, just made.
+/// The caller gives up a reference that it owns.
 #[inline(always)]
-unsafe fn deallocate_if_last(object: Counted, outcome: Released) {
-    if let Released::WasLast = outcome {
-        // SAFETY: no reference is left (I2), and the function is that of the object's class (I7).
+unsafe fn release_confined(object: Plain) {
+    /// # Safety
+    /// `start_release` has just been left unfinished.
+    #[inline(never)]
+    unsafe fn finish(object: Plain) {
+        // SAFETY: each step is the one that the step before asks for (I2).
         unsafe {
-            let class = header::class_in(object.isa(), object.get().rest_of_class);
-            (class.deallocate)(object.get().allocation());
+            if let Released::WasLast = object.finish_release() {
+                deallocate(object.get(), Isa(object.main()));
+            }
         }
     }
+    events::object(Kind::Release, object.get());
+    // SAFETY: the reference is the caller's (I2), and each step is the one asked for.
+    unsafe {
+        if let Attempt::Unfinished(()) = object.start_release() {
+            finish(object);
+        }
+    }
+}
+
+/// # Safety
+/// The object is atomic, and the caller gives up a reference that it owns.
+#[inline]
+unsafe fn release_atomic(header: &Header) {
+    /// # Safety
+    /// `start_atomic_release` has just been left unfinished, with this record.
+    #[inline(never)]
+    unsafe fn finish(header: &Header, record: Option<OwnRecord>) {
+        // SAFETY: the reference is still ours (I2), and each step is the one asked for.
+        unsafe {
+            let object = Counted::new(header, Counting::Atomic);
+            if let Released::WasLast = object.finish_atomic_release(record) {
+                deallocate(header, header.snapshot());
+            }
+        }
+    }
+    events::object(Kind::Release, header);
+    // SAFETY: the reference is the caller's (I2), and each step is the one asked for.
+    unsafe {
+        let object = Counted::new(header, Counting::Atomic);
+        if let Attempt::Unfinished(record) = object.start_atomic_release() {
+            finish(header, record);
+        }
+    }
+}
+
+/// # Safety
+/// The caller has just made the object's last release, and the word is from its header.
+#[inline(always)]
+unsafe fn deallocate(header: &Header, isa: Isa) {
+    // SAFETY: no reference is left (I2), and the function is that of the object's class (I7).
+    unsafe { (header::class_in(isa, header.rest_of_class).deallocate)(header.allocation()) }
 }
 
 impl OwnedObject {

@@ -4,6 +4,7 @@
 //! modules that the model checker has to see into.
 
 pub(crate) mod copies;
+pub(crate) mod flat;
 pub(crate) mod fork;
 pub(crate) mod lock;
 #[cfg(arc_loom)]

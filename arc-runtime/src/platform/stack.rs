@@ -3,8 +3,7 @@
 //! The outermost level notes where the stack stands, and nested ones may use a small allowance
 //! below that. Past it, work moves to a segment on the heap, which has an allowance of its own.
 
-use std::cell::Cell;
-
+use super::flat::FlatCell;
 use super::sync::per_thread;
 
 /// Of the thread's own stack, whose size we do not know.
@@ -18,13 +17,13 @@ pub(crate) const CAN_GROW: bool = segment::ALLOWANCE > FIRST_ALLOWANCE;
 
 /// The addresses that nested levels may have. There are none outside any level.
 struct Allowance {
-    lowest: Cell<usize>,
-    bytes: Cell<usize>,
-    is_extended: Cell<bool>,
+    lowest: FlatCell<usize>,
+    bytes: FlatCell<usize>,
+    is_extended: FlatCell<bool>,
 }
 
 per_thread! {
-    static ALLOWANCE: Allowance = Allowance { lowest: Cell::new(0), bytes: Cell::new(0), is_extended: Cell::new(false) };
+    static ALLOWANCE: Allowance = Allowance { lowest: FlatCell::new(0), bytes: FlatCell::new(0), is_extended: FlatCell::new(false) };
 }
 
 /// Where a level stands. An outermost one must be ended with [`Depth::leave`].

@@ -5,6 +5,8 @@ use std::mem::MaybeUninit;
 use std::sync::atomic::{AtomicPtr, AtomicUsize, Ordering, compiler_fence};
 use std::time::{Duration, Instant};
 
+use super::flat;
+
 /// Picks the shipped value of a limit; the model checker takes the tiny one.
 pub(crate) const fn limit(shipped: usize, _modelled: usize) -> usize {
     shipped
@@ -103,7 +105,7 @@ impl Word {
     #[inline(always)]
     pub(crate) unsafe fn get_plain(&self) -> usize {
         // SAFETY: the caller rules out a race (I3).
-        unsafe { *self.as_plain() }
+        *unsafe { flat::borrow(self.as_plain()) }
     }
 
     /// A store that the optimiser may merge or remove.
@@ -113,7 +115,7 @@ impl Word {
     #[inline(always)]
     pub(crate) unsafe fn set_plain(&self, value: usize) {
         // SAFETY: the caller rules out a race (I3).
-        unsafe { *self.as_plain() = value }
+        *unsafe { flat::borrow_mut(self.as_plain()) } = value;
     }
 
     /// An addition that the optimiser may merge or remove. It gives the new value.
@@ -123,7 +125,7 @@ impl Word {
     #[inline(always)]
     pub(crate) unsafe fn add_plain(&self, delta: usize) -> usize {
         // SAFETY: the caller rules out a race (I3).
-        let word = unsafe { &mut *self.as_plain() };
+        let word = unsafe { flat::borrow_mut(self.as_plain()) };
         *word = word.wrapping_add(delta);
         *word
     }
@@ -182,7 +184,7 @@ impl<P> PointerCell<P> {
     fn word<const IS_SECOND: bool>(&self) -> &AtomicPtr<()> {
         let index = (IS_SECOND && Self::IS_WIDE) as usize;
         // SAFETY: the word is inside the cell, `new` initialised it, and every use is atomic (I1).
-        unsafe { &*std::ptr::from_ref(self).cast::<AtomicPtr<()>>().add(index) }
+        unsafe { flat::borrow(std::ptr::from_ref(self).cast::<AtomicPtr<()>>().wrapping_add(index)) }
     }
 
     /// Two words may be of different stores, unless the caller keeps stores out.

@@ -8,6 +8,7 @@ use super::slot::{Content, Slot, Token};
 use super::warnings::{self, CallSite};
 use crate::object::events::{self, Kind};
 use crate::object::reference::OwnedObject;
+use crate::platform::flat::FlatCell;
 use crate::platform::report::fatal;
 use crate::platform::switches;
 
@@ -15,7 +16,7 @@ use crate::platform::switches;
 pub(super) struct Stack {
     pub(super) hot: Cell<Option<Page>>,
     /// Each boundary links to the pool around it, so the open pools form a chain from here.
-    pub(super) innermost: Cell<Token>,
+    pub(super) innermost: FlatCell<Token>,
     /// Where the placeholder's boundary went, once there was a page to write it on.
     first_boundary: Cell<Token>,
     /// A +0 result that has been offered and not yet claimed.

@@ -44,6 +44,50 @@ pub(crate) struct Counted<'a, T = Header> {
     on_this_thread: PhantomData<*const ()>,
 }
 
+/// A [`Counted`] that is known to be confined, so that nothing has to ask again.
+#[repr(transparent)]
+pub(in crate::object) struct Plain<'a, T = Header>(&'a T, PhantomData<*const ()>);
+
+impl<'a, T: Stamped> Plain<'a, T> {
+    /// # Safety
+    /// The target is confined and this thread's. Something holds a reference to it for `'a`, or
+    /// this thread has made the last release.
+    #[inline(always)]
+    pub(in crate::object) unsafe fn new(target: &'a T) -> Self {
+        Self(target, PhantomData)
+    }
+
+    #[inline(always)]
+    pub(in crate::object) fn get(&self) -> &'a T {
+        self.0
+    }
+
+    #[inline(always)]
+    pub(in crate::object) fn counted(&self) -> Counted<'a, T> {
+        Counted { target: self.0, counting: Counting::Confined, on_this_thread: PhantomData }
+    }
+
+    #[inline(always)]
+    pub(in crate::object) fn main(&self) -> usize {
+        // SAFETY: `new` was promised that no other thread reaches the word (I3).
+        unsafe { self.0.main_word().get_plain() }
+    }
+
+    /// Adds with wrapping, and gives the new value.
+    #[inline(always)]
+    pub(in crate::object) fn add_to_main(&self, delta: usize) -> usize {
+        // SAFETY: `new` was promised that no other thread reaches the word (I3).
+        unsafe { self.0.main_word().add_plain(delta) }
+    }
+
+    /// Adds with wrapping, and gives the new value.
+    #[inline(always)]
+    pub(in crate::object) fn add_to_stamped(&self, delta: usize) -> usize {
+        // SAFETY: `new` was promised that no other thread reaches the word (I3).
+        unsafe { self.0.stamped_word().add_plain(delta) }
+    }
+}
+
 impl<T> Clone for Counted<'_, T> {
     fn clone(&self) -> Self {
         *self
@@ -69,6 +113,11 @@ impl<'a, T: Stamped> Counted<'a, T> {
     #[inline(always)]
     pub(crate) fn counting(self) -> Counting {
         self.counting
+    }
+
+    #[inline(always)]
+    pub(in crate::object) fn plain(self) -> Option<Plain<'a, T>> {
+        if let Counting::Confined = self.counting { Some(Plain(self.target, PhantomData)) } else { None }
     }
 
     #[inline(always)]
@@ -100,23 +149,14 @@ impl<'a, T: Stamped> Counted<'a, T> {
         }
     }
 
-    /// Adds with wrapping and gives the new value, unless the target is atomic.
-    #[inline(always)]
-    pub(in crate::object) fn add_if_confined(self, which: Which, delta: usize) -> Option<usize> {
-        match self.counting {
-            // SAFETY: `new` was promised that no other thread reaches the word (I3).
-            Counting::Confined => Some(unsafe { self.word(which).add_plain(delta) }),
-            Counting::Atomic => None,
-        }
-    }
-
     /// Adds with wrapping, and gives the new value.
     #[inline(always)]
     pub(in crate::object) fn add(self, which: Which, delta: usize, order: Ordering) -> usize {
-        if let Some(new) = self.add_if_confined(which, delta) {
-            return new;
-        }
         let word = self.word(which);
+        if let Counting::Confined = self.counting {
+            // SAFETY: `new` was promised that no other thread reaches the word (I3).
+            return unsafe { word.add_plain(delta) };
+        }
         let Some(section) = enter_or_share(self.domain()) else {
             return word.fetch_add(delta, order).wrapping_add(delta);
         };
@@ -136,10 +176,14 @@ impl<'a, T: Stamped> Counted<'a, T> {
         if let Counting::Atomic = self.counting {
             return update(self.word(which), self.domain(), change);
         }
-        let old = self.load(which, Relaxed);
-        let Some(new) = change(old) else { return Err(old) };
-        self.add_if_confined(which, new.wrapping_sub(old));
-        Ok(old)
+        let word = self.word(which);
+        // SAFETY: `new` was promised that no other thread reaches the word (I3).
+        unsafe {
+            let old = word.get_plain();
+            let Some(new) = change(old) else { return Err(old) };
+            word.set_plain(new);
+            Ok(old)
+        }
     }
 }
 

@@ -4,15 +4,15 @@
 //! atomic one, and one call for everything else. After its subtraction a releaser does not touch
 //! the object, unless it was the last (I5).
 
-use std::cell::Cell;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use super::access::{Counted, Which};
+use super::access::{Counted, Plain, Which};
 use super::bias::record::{OwnRecord, Section, WideSection};
 use super::bias::registry::are_all_counts_plain;
 use super::{hot, spill};
 use crate::object::header::{self, Counting, Header};
 use crate::object::isa::{HOT, Isa, ONE, REFILL_AT, SPILLED};
+use crate::platform::flat::FlatCell;
 use crate::platform::report::fatal;
 use crate::platform::sync::{per_thread, read_per_thread};
 
@@ -21,7 +21,7 @@ const MINUS_ONE: usize = ONE.wrapping_neg();
 per_thread! {
     /// On plain atomics, the object that this thread last retained. Its next release is seldom the
     /// last, so that skips the look at the header, which under contention costs a second miss.
-    static LAST_RETAINED: Cell<usize> = Cell::new(0);
+    static LAST_RETAINED: FlatCell<usize> = FlatCell::new(0);
 }
 
 /// A retain that has been counted, and may have left the inline count too high.
@@ -49,12 +49,10 @@ impl<'a> Retained<'a> {
 
 /// How far the inlined part of a release got.
 #[must_use]
-pub(in crate::object) enum Attempt {
+pub(in crate::object) enum Attempt<Rest> {
     Done,
-    /// It has subtracted the last inline reference. Call `finish_confined_release`.
-    ConfinedAtZero,
-    /// It has changed nothing. Call `finish_atomic_release`.
-    AtomicDeclined(Option<OwnRecord>),
+    /// Call the matching `finish_` function with this.
+    Unfinished(Rest),
 }
 
 #[derive(Clone, Copy)]
@@ -66,6 +64,41 @@ pub(in crate::object) enum Released {
     WasLast,
 }
 
+impl Plain<'_> {
+    #[inline(always)]
+    pub(in crate::object) fn retain(&self) {
+        if Isa(self.add_to_main(ONE)).is_out_of_range() {
+            spill::spill(self.counted());
+        }
+    }
+
+    /// It is unfinished if it has subtracted the last inline reference.
+    ///
+    /// # Safety
+    /// The caller gives up a reference that it owns, and does as the result says.
+    #[inline(always)]
+    pub(in crate::object) unsafe fn start_release(&self) -> Attempt<()> {
+        if Isa(self.add_to_main(MINUS_ONE)).is_out_of_range() {
+            Attempt::Unfinished(())
+        } else {
+            Attempt::Done
+        }
+    }
+
+    /// # Safety
+    /// `start_release` has just been left unfinished.
+    #[inline(always)]
+    pub(in crate::object) unsafe fn finish_release(&self) -> Released {
+        if !Isa(self.main()).has(SPILLED) {
+            return Released::WasLast;
+        }
+        self.get().class().maker.require_this_copy();
+        // SAFETY: the spilled references keep the object alive (I2), and it is this thread's (I3).
+        unsafe { spill::refill(self.get().address(), Counting::Confined) };
+        Released::Survives
+    }
+}
+
 impl<'a> Counted<'a> {
     #[inline(always)]
     pub(in crate::object) fn isa(self) -> Isa {
@@ -74,10 +107,15 @@ impl<'a> Counted<'a> {
 
     #[inline(always)]
     pub(crate) fn retain(self) {
-        if let Some(isa) = self.add_if_confined(Which::Main, ONE) {
-            Retained { object: self, isa: Isa(isa) }.settle();
-            return;
+        match self.plain() {
+            Some(object) => object.retain(),
+            None => self.retain_atomic(),
         }
+    }
+
+    /// For a caller that knows the object to be atomic.
+    #[inline]
+    pub(in crate::object) fn retain_atomic(self) {
         let record = OwnRecord::current();
         if let Some(record) = record
             && let Some(section) = record.enter(self.domain())
@@ -115,18 +153,14 @@ impl<'a> Counted<'a> {
         Some(Retained { object: self, isa: Isa(before).retained() })
     }
 
+    /// It is unfinished if it has changed nothing.
+    ///
     /// # Safety
-    /// The caller gives up a reference that it owns, and does as the result says.
+    /// The object is atomic. The caller gives up a reference that it owns, and does as the result
+    /// says.
     #[inline(always)]
-    pub(in crate::object) unsafe fn start_release(self) -> Attempt {
-        if let Some(isa) = self.add_if_confined(Which::Main, MINUS_ONE) {
-            return if Isa(isa).is_out_of_range() {
-                Attempt::ConfinedAtZero
-            } else {
-                Attempt::Done
-            };
-        }
-        let Some(record) = OwnRecord::current() else { return Attempt::AtomicDeclined(None) };
+    pub(in crate::object) unsafe fn start_atomic_release(self) -> Attempt<Option<OwnRecord>> {
+        let Some(record) = OwnRecord::current() else { return Attempt::Unfinished(None) };
         // If the domain turns out to be ours, no other thread has written the word meanwhile.
         let isa = self.get().snapshot().released();
         if !isa.needs_attention()
@@ -136,24 +170,11 @@ impl<'a> Counted<'a> {
             section.end();
             return Attempt::Done;
         }
-        Attempt::AtomicDeclined(Some(record))
+        Attempt::Unfinished(Some(record))
     }
 
     /// # Safety
-    /// `start_release` has just given `ConfinedAtZero`.
-    #[inline(always)]
-    pub(in crate::object) unsafe fn finish_confined_release(self) -> Released {
-        if !self.isa().has(SPILLED) {
-            return Released::WasLast;
-        }
-        self.get().class().maker.require_this_copy();
-        // SAFETY: the spilled references keep the object alive (I2), and it is this thread's (I3).
-        unsafe { spill::refill(self.get().address(), Counting::Confined) };
-        Released::Survives
-    }
-
-    /// # Safety
-    /// `start_release` has just given `AtomicDeclined`, with this record.
+    /// `start_atomic_release` has just been left unfinished, with this record.
     #[inline(always)]
     pub(in crate::object) unsafe fn finish_atomic_release(
         self,
@@ -183,10 +204,15 @@ impl<'a> Counted<'a> {
     pub(in crate::object) unsafe fn release(self) -> Released {
         // SAFETY: the reference is the caller's (I2), and each step is the one asked for.
         unsafe {
-            match self.start_release() {
-                Attempt::Done => Released::Survives,
-                Attempt::ConfinedAtZero => self.finish_confined_release(),
-                Attempt::AtomicDeclined(record) => self.finish_atomic_release(record),
+            match self.plain() {
+                Some(object) => match object.start_release() {
+                    Attempt::Done => Released::Survives,
+                    Attempt::Unfinished(()) => object.finish_release(),
+                },
+                None => match self.start_atomic_release() {
+                    Attempt::Done => Released::Survives,
+                    Attempt::Unfinished(record) => self.finish_atomic_release(record),
+                },
             }
         }
     }

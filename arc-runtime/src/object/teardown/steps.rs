@@ -9,6 +9,7 @@ use crate::object::events::{self, Kind};
 use crate::object::header::{Counting, Header};
 use crate::object::isa::{DEALLOCATING, HAS_ASSOCIATIONS, Isa, ONE, WEAKLY_REFERENCED};
 use crate::object::side_table::associations;
+use crate::platform::flat;
 use crate::platform::panics::Panics;
 use crate::platform::slabs::{self, Shape};
 
@@ -41,7 +42,7 @@ impl Dying {
     #[inline(always)]
     fn counted(&self) -> Counted<'_> {
         // SAFETY: the object is allocated until `self` is used up (I2), and is this thread's (I3).
-        unsafe { Counted::new(&*(self.pointer.as_ptr() as *const Header), self.counting) }
+        unsafe { Counted::new(flat::borrow(self.pointer.as_ptr() as *const Header), self.counting) }
     }
 
     pub(super) fn class(&self) -> &'static Descriptor {
@@ -121,7 +122,7 @@ impl Doomed {
     #[inline(always)]
     pub(super) fn header(&self) -> &Header {
         // SAFETY: the object is allocated until `end` (I2), and starts with its header (I1).
-        unsafe { &*(self.0.as_ptr() as *const Header) }
+        unsafe { flat::borrow(self.0.as_ptr() as *const Header) }
     }
 
     pub(super) fn field_at(&self, offset: usize) -> NonNull<u8> {

@@ -6,9 +6,10 @@
 use std::ptr;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use crate::object::count::access::{Counted, Stamped, Which};
+use crate::object::count::access::{Counted, Plain, Stamped, Which};
 use crate::object::count::bias::domain::Domain;
 use crate::object::header::Counting;
+use crate::platform::flat;
 use crate::platform::report::fatal;
 use crate::platform::slabs::{self, Shape};
 use crate::platform::sync::Word;
@@ -27,6 +28,7 @@ pub(super) const LOCKED: usize = 1;
 const IS_CONFINED: usize = 1 << Domain::BITS;
 /// One reference, in place.
 pub(in crate::object) const REFERENCE: usize = IS_CONFINED << 1;
+const MINUS_ONE: usize = REFERENCE.wrapping_neg();
 
 const SHAPE: &Shape = &Shape::of::<WeakEntry>();
 
@@ -53,12 +55,29 @@ impl WeakEntry {
     #[inline(always)]
     pub(in crate::object) unsafe fn at<'a>(address: usize) -> &'a Self {
         // SAFETY: `slabs` exposed the entry's provenance (I6).
-        unsafe { &*ptr::with_exposed_provenance(address) }
+        unsafe { flat::borrow(ptr::with_exposed_provenance(address)) }
     }
 
     #[allow(dead_code, reason = "the feature `objc-abi` uses it")]
     pub(super) fn is_confined(&self) -> bool {
         self.references.load(Relaxed) & IS_CONFINED != 0
+    }
+}
+
+impl Plain<'_, WeakEntry> {
+    #[inline(always)]
+    pub(super) fn add_reference(&self) {
+        check_for_overflow(self.add_to_stamped(REFERENCE));
+    }
+
+    /// # Safety
+    /// The caller gives up a reference that it owns.
+    #[inline(always)]
+    pub(super) unsafe fn remove_reference(&self) {
+        if self.add_to_stamped(MINUS_ONE) < REFERENCE {
+            // SAFETY: no reference is left (I6).
+            unsafe { free(self.get().address()) }
+        }
     }
 }
 
@@ -74,11 +93,11 @@ impl<'a> Counted<'a, WeakEntry> {
             object: Word::new(object.get().address()),
             references: Word::new((2 * REFERENCE) | stamp),
         };
-        let memory = slabs::allocate(SHAPE).cast::<WeakEntry>();
+        let memory = slabs::allocate(SHAPE).as_ptr() as *mut WeakEntry;
         // SAFETY: the memory is fresh and has an entry's shape (I10). It is counted as its object.
         unsafe {
             memory.write(entry);
-            Self::new(memory.as_ref(), object.counting())
+            Self::new(flat::borrow(memory), object.counting())
         }
     }
 
@@ -90,30 +109,27 @@ impl<'a> Counted<'a, WeakEntry> {
 
     #[inline(always)]
     pub(super) fn add_reference(self) {
-        if self.add(Which::Stamped, REFERENCE, Relaxed) > isize::MAX as usize {
-            overflow();
-        }
+        check_for_overflow(self.add(Which::Stamped, REFERENCE, Relaxed));
     }
 
     /// # Safety
     /// The caller gives up a reference that it owns.
     #[inline(always)]
     pub(super) unsafe fn remove_reference(self) {
-        const MINUS_ONE: usize = REFERENCE.wrapping_neg();
-        let is_last = match self.add_if_confined(Which::Stamped, MINUS_ONE) {
-            Some(left) => left < REFERENCE,
-            // A sole holder needs no update, and so no revocation. The last load is for its
-            // ordering.
-            None => {
-                self.references() == 1
-                    || self.add(Which::Stamped, MINUS_ONE, Release) < REFERENCE
-                        && self.references() == 0
-            }
-        };
-        if is_last {
+        // A sole holder needs no update, and so no revocation. The last load is for its ordering.
+        if self.references() == 1
+            || self.add(Which::Stamped, MINUS_ONE, Release) < REFERENCE && self.references() == 0
+        {
             // SAFETY: no reference is left (I6).
             unsafe { free(self.get().address()) }
         }
+    }
+}
+
+#[inline(always)]
+fn check_for_overflow(references: usize) {
+    if references > isize::MAX as usize {
+        overflow();
     }
 }
 
@@ -129,7 +145,7 @@ extern "C" fn overflow() -> ! {
 pub(super) unsafe extern "C" fn free(entry: usize) {
     // SAFETY: `allocate` took this block from the slabs, so it is not null (I10).
     unsafe {
-        let block = ptr::NonNull::new_unchecked(ptr::with_exposed_provenance_mut(entry));
-        slabs::free(block, SHAPE);
+        let block = ptr::with_exposed_provenance_mut::<u8>(entry);
+        slabs::free(std::mem::transmute::<*mut u8, ptr::NonNull<u8>>(block), SHAPE);
     }
 }

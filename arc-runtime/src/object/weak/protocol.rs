@@ -8,13 +8,13 @@
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use super::entry::{self, LOCKED, WeakEntry};
-use crate::object::count::access::{Counted, Which};
+use crate::object::count::access::{Counted, Plain, Which};
 use crate::object::count::bias::domain::Domain;
 use crate::object::count::bias::record::{OwnRecord, WideSection};
 use crate::object::count::hot;
 use crate::object::count::strong::Retained;
 use crate::object::events;
-use crate::object::header::{Counting, Header};
+use crate::object::header::Header;
 use crate::object::isa::{DEALLOCATING, WEAKLY_REFERENCED};
 use crate::object::side_table::key::Key;
 use crate::platform::sync::Backoff;
@@ -128,6 +128,21 @@ fn forget_wide_entry(header: &Header) {
     key.lock_overflow().wide_weak_entries.remove(&key);
 }
 
+impl<'a> Plain<'a, WeakEntry> {
+    /// Retains the object, unless it has started to die.
+    #[inline(always)]
+    pub(super) fn retain_target(&self) -> Option<&'a Header> {
+        let address = self.main();
+        if address == 0 {
+            return None;
+        }
+        // SAFETY: clearing comes before the free (I6), and only this thread can clear (I3).
+        let object = unsafe { Plain::new(Header::at(address)) };
+        object.retain();
+        Some(object.get())
+    }
+}
+
 impl<'a> EntryRef<'a> {
     /// # Safety
     /// The word was read from this entry, which cannot be cleared until the result has been used or
@@ -141,24 +156,17 @@ impl<'a> EntryRef<'a> {
         Some(unsafe { Counted::new(Header::at(word), self.counting()) })
     }
 
-    /// Retains the object, unless it has started to die.
+    /// Retains the object of an atomic entry, unless it has started to die.
     #[inline(always)]
-    pub(super) fn retain_target(self) -> Option<Counted<'a>> {
-        if let Counting::Confined = self.counting() {
-            // SAFETY: only this thread can clear the entry (I3).
-            let target = unsafe { self.target(self.load(Which::Main, Relaxed)) };
-            if let Some(object) = target {
-                object.retain();
-            }
-            return target;
-        }
+    pub(super) fn retain_atomic_target(self) -> Option<Counted<'a>> {
         let record = OwnRecord::current();
         if let Some(record) = record
             && let Some(section) = record.enter(self.domain())
         {
             // SAFETY: another thread revokes before it clears, and so waits for the section (I4).
-            let retained =
-                unsafe { self.target(self.get().object.load(Relaxed)) }?.retain_in(&section);
+            let target = unsafe { self.target(self.get().object.load(Relaxed)) };
+            let Some(target) = target else { return None };
+            let retained = target.retain_in(&section);
             section.end();
             return Some(retained.settle());
         }
@@ -168,9 +176,12 @@ impl<'a> EntryRef<'a> {
     /// Retains a live object, if the section covers it.
     #[inline(always)]
     pub(super) fn retain_target_within(self, wide: &WideSection) -> Option<Retained<'a>> {
-        let section = wide.of(self.domain())?;
+        let Some(section) = wide.of(self.domain()) else { return None };
         // SAFETY: another thread revokes before it clears, and so waits for the section (I4).
-        Some(unsafe { self.target(self.get().object.load(Relaxed)) }?.retain_in(section))
+        match unsafe { self.target(self.get().object.load(Relaxed)) } {
+            Some(target) => Some(target.retain_in(section)),
+            None => None,
+        }
     }
 
     #[inline(always)]

@@ -10,12 +10,12 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::entry::WeakEntry;
 use super::protocol::EntryRef;
-use crate::object::count::access::Counted;
+use crate::object::count::access::{Counted, Plain};
 use crate::object::count::bias::domain::Domain;
 use crate::object::count::bias::record::WideSection;
 use crate::object::count::strong::Retained;
 use crate::object::events::{self, Kind};
-use crate::object::header::Counting;
+use crate::object::header::{Counting, Header};
 use crate::object::reference::{ObjectRef, OwnedObject};
 use crate::object::tagged::{self, Tag};
 
@@ -71,14 +71,12 @@ impl<'a> WeakWord<'a> {
     }
 
     #[inline(always)]
-    fn confined_entry(self) -> Option<EntryRef<'a>> {
+    fn confined_entry(self) -> Option<Plain<'a, WeakEntry>> {
         if self.0 & CONFINED == 0 {
             return None;
         }
         // SAFETY: the reference keeps the entry (I6), which is this thread's (I3).
-        Some(unsafe {
-            Counted::new(WeakEntry::at(self.0.wrapping_sub(CONFINED)), Counting::Confined)
-        })
+        Some(unsafe { Plain::new(WeakEntry::at(self.0.wrapping_sub(CONFINED))) })
     }
 
     #[inline(always)]
@@ -94,7 +92,11 @@ impl<'a> WeakWord<'a> {
     #[inline(always)]
     pub(crate) fn load(self) -> Option<OwnedObject> {
         match self.confined_entry() {
-            Some(entry) => load_through(entry),
+            Some(entry) => match entry.retain_target() {
+                // SAFETY: `retain_target` made a count for us (I2).
+                Some(header) => Some(unsafe { adopt(header) }),
+                None => None,
+            },
             None if self.is_empty() => None,
             None => load_unconfined(self),
         }
@@ -103,7 +105,10 @@ impl<'a> WeakWord<'a> {
     /// Retains a live object, if the section covers it.
     #[inline(always)]
     pub(crate) fn retain_within(self, section: &WideSection) -> Option<Retained<'a>> {
-        self.atomic_entry()?.retain_target_within(section)
+        match self.atomic_entry() {
+            Some(entry) => entry.retain_target_within(section),
+            None => None,
+        }
     }
 
     /// The domain that a load or a copy would have to wait for, if there is one.
@@ -115,8 +120,13 @@ impl<'a> WeakWord<'a> {
     /// Has the object gone for certain? Another thread may be about to clear the entry.
     #[inline]
     pub(crate) fn is_nil(self) -> bool {
-        let entry = self.confined_entry().or_else(|| self.atomic_entry());
-        entry.map_or(self.is_empty(), |entry| entry.get().object.load(Relaxed) == 0)
+        if let Some(entry) = self.confined_entry() {
+            entry.main() == 0
+        } else if let Some(entry) = self.atomic_entry() {
+            entry.get().object.load(Relaxed) == 0
+        } else {
+            self.is_empty()
+        }
     }
 
     #[inline(always)]
@@ -145,22 +155,29 @@ impl<'a> WeakWord<'a> {
     }
 }
 
+/// # Safety
+/// The caller has just retained the object, and gives that reference up.
 #[inline(always)]
-fn load_through(entry: EntryRef) -> Option<OwnedObject> {
-    let Some(object) = entry.retain_target() else { return None };
-    events::object(Kind::Retain, object.get());
-    // SAFETY: `retain_target` made a count for us (I2).
-    Some(unsafe { OwnedObject::new(object.get().allocation()) })
+unsafe fn adopt(header: &Header) -> OwnedObject {
+    events::object(Kind::Retain, header);
+    // SAFETY: the reference is the caller's (I2).
+    unsafe { OwnedObject::new(header.allocation()) }
 }
 
 // These are out of line and cannot unwind, to keep the code small wherever a weak handle is used.
 
 #[inline(never)]
 extern "C" fn load_unconfined(word: WeakWord) -> Option<OwnedObject> {
-    match word.atomic_entry() {
-        Some(entry) => load_through(entry),
-        // SAFETY: a word with no entry that is not nil is a tagged value (I11).
-        None => NonZero::new(word.0).map(|tagged| unsafe { OwnedObject::from_address(tagged) }),
+    // SAFETY: `retain_atomic_target` makes a count for us (I2), and a word with no entry that is
+    // not nil is a tagged value (I11).
+    unsafe {
+        let Some(entry) = word.atomic_entry() else {
+            return Some(OwnedObject::from_address(NonZero::new(word.0)?));
+        };
+        match entry.retain_atomic_target() {
+            Some(object) => Some(adopt(object.get())),
+            None => None,
+        }
     }
 }
 

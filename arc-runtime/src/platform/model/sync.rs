@@ -47,7 +47,7 @@ macro_rules! constructor {
 
 macro_rules! read_per_thread {
     ($name:ident, $while_it_is_freed:expr) => {
-        $name.with(std::cell::Cell::get)
+        $name.with(|cell| cell.get())
     };
 }
 

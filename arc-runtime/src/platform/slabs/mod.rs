@@ -11,11 +11,11 @@ mod shelf;
 mod size;
 
 use std::alloc::{self, Layout};
-use std::cell::Cell;
 use std::ptr::{self, NonNull};
 
 use self::page::Link;
 use self::size::{SIZES, SizeClass};
+use super::flat::{self, FlatCell};
 use super::switches;
 use super::thread::{Cached, Layer, ThreadState, cached};
 
@@ -48,12 +48,12 @@ impl Shape {
 /// Free blocks of one size.
 #[derive(Default)]
 struct Bin {
-    list: Cell<Link>,
+    list: FlatCell<Link>,
     /// How many more it takes. It stays zero if caches are disabled.
-    room: Cell<usize>,
-    limit: Cell<usize>,
+    room: FlatCell<usize>,
+    limit: FlatCell<usize>,
     /// Has it overflowed since it last ran dry?
-    is_draining: Cell<bool>,
+    is_draining: FlatCell<bool>,
 }
 
 struct Bins([Bin; SIZES]);
@@ -88,9 +88,9 @@ pub(crate) fn allocate(shape: &Shape) -> NonNull<u8> {
         && let Some(bins) = Bins::cached()
     {
         let bin = &bins.0[size.index()];
-        if let Some(block) = NonNull::new(bin.list.get()) {
+        if let Some(block) = flat::non_null(bin.list.get()) {
             // SAFETY: a block in a bin is ours, and starts with its link (I10).
-            bin.list.set(unsafe { *block.as_ptr().cast::<Link>() });
+            bin.list.set(*unsafe { flat::borrow(block.as_ptr() as *const Link) });
             bin.room.set(bin.room.get().wrapping_add(1));
             return block;
         }
@@ -109,7 +109,7 @@ pub(crate) unsafe fn free(block: NonNull<u8>, shape: &Shape) {
         let room = bin.room.get();
         if room != 0 {
             // SAFETY: the caller gave the block up, and every size has room for a link (I10).
-            unsafe { *block.as_ptr().cast::<Link>() = bin.list.get() };
+            *unsafe { flat::borrow_mut(block.as_ptr() as *mut Link) } = bin.list.get();
             bin.list.set(block.as_ptr());
             return bin.room.set(room.wrapping_sub(1));
         }

@@ -7,6 +7,7 @@ use std::ptr;
 
 use super::page::{Link, Page, PageList};
 use super::size::{SIZES, SizeClass};
+use crate::platform::flat;
 use crate::platform::lock::locks;
 
 /// Enough that a program whose heap swings a little does not go to the global allocator each time.
@@ -57,13 +58,12 @@ pub(super) fn borrow(size: SizeClass, most_fresh: usize) -> (Link, usize) {
     }
 
     let (first, bytes) = (page.block(first_fresh, size.bytes()), size.bytes());
-    let (mut block, mut left) = (first, fresh);
-    while left > 0 {
-        left -= 1;
-        let next = if left == 0 { ptr::null_mut() } else { block.wrapping_add(bytes) };
+    let (mut block, mut next) = (first.wrapping_add(fresh * bytes), ptr::null_mut());
+    while block != first {
+        block = block.wrapping_sub(bytes);
         // SAFETY: the block is one of those just carved, which are ours alone (I10).
-        unsafe { *block.cast::<Link>() = next };
-        block = next;
+        *unsafe { flat::borrow_mut(block as *mut Link) } = next;
+        next = block;
     }
     (first, fresh)
 }
@@ -86,12 +86,12 @@ pub(super) unsafe fn give_back(size: SizeClass, mut list: Link) -> usize {
         let (first, mut count) = (list, 1);
         // SAFETY: each block of the list is ours, and starts with its link (I10).
         unsafe {
-            let mut tail = first.cast::<Link>();
-            while (*tail).addr() ^ first.addr() < Page::BYTES {
-                tail = (*tail).cast();
+            let mut tail = flat::borrow_mut(first as *mut Link);
+            while tail.addr() ^ first.addr() < Page::BYTES {
+                tail = flat::borrow_mut(*tail as *mut Link);
                 count += 1;
             }
-            list = tail.replace(record.returned.replace(first));
+            list = std::mem::replace(tail, record.returned.replace(first));
         }
         let returned_before = record.returned_count.get();
         record.returned_count.set(returned_before + count);

@@ -37,7 +37,8 @@ pub(crate) trait Cached: Sized + 'static {
 macro_rules! cached {
     ($state:ty) => {
         $crate::platform::sync::per_thread! {
-            static CACHED: std::cell::Cell<Option<&'static $state>> = std::cell::Cell::new(None);
+            static CACHED: $crate::platform::flat::FlatCell<Option<&'static $state>> =
+                $crate::platform::flat::FlatCell::new(None);
         }
 
         impl $crate::platform::thread::Cached for $state {

@@ -2,7 +2,6 @@
 //!
 //! A section takes no lock, runs no user code and does not nest (I4).
 
-use std::cell::Cell;
 use std::marker::PhantomData;
 use std::mem::ManuallyDrop;
 use std::ptr;
@@ -10,6 +9,7 @@ use std::sync::atomic::Ordering::{Acquire, Release};
 
 use super::domain::Domain;
 use super::slot::Slot;
+use crate::platform::flat::FlatCell;
 use crate::platform::sync::{Word, light_fence, limit, per_thread, read_per_thread, repeat};
 
 /// Classes are hashed to this many domains per thread.
@@ -70,7 +70,7 @@ impl Record {
 pub(crate) struct OwnRecord(&'static Record, PhantomData<*const ()>);
 
 per_thread! {
-    static CURRENT: Cell<Option<OwnRecord>> = Cell::new(None);
+    static CURRENT: FlatCell<Option<OwnRecord>> = FlatCell::new(None);
 }
 
 impl OwnRecord {

@@ -1,0 +1,66 @@
+//! Stand-ins for a few of std's smallest functions, for the paths that every object takes.
+//!
+//! A debug build makes a call of each `Cell` method, and checks each raw pointer that is followed.
+//! These do the same work in place. A release build compiles both to the same code.
+
+use std::cell::UnsafeCell;
+use std::mem::transmute;
+use std::ptr::{self, NonNull};
+
+/// `&*pointer`.
+///
+/// # Safety
+/// The pointer is to a `T` that may be borrowed for `'a`.
+#[inline(always)]
+#[expect(clippy::transmute_ptr_to_ref, reason = "following the pointer would check it")]
+pub(crate) unsafe fn borrow<'a, T>(pointer: *const T) -> &'a T {
+    // SAFETY: the caller has just said that it is valid as a reference.
+    unsafe { transmute::<*const T, &T>(pointer) }
+}
+
+/// `&mut *pointer`.
+///
+/// # Safety
+/// The pointer is to a `T` that nothing else uses for `'a`.
+#[inline(always)]
+#[expect(clippy::transmute_ptr_to_ref, reason = "following the pointer would check it")]
+pub(crate) unsafe fn borrow_mut<'a, T>(pointer: *mut T) -> &'a mut T {
+    // SAFETY: the caller has just said that it is valid as a reference.
+    unsafe { transmute::<*mut T, &mut T>(pointer) }
+}
+
+/// `NonNull::new`.
+#[inline(always)]
+pub(crate) fn non_null<T>(pointer: *mut T) -> Option<NonNull<T>> {
+    // SAFETY: std guarantees that `Option<NonNull<T>>` is a pointer, with null as `None`.
+    unsafe { transmute::<*mut T, Option<NonNull<T>>>(pointer) }
+}
+
+/// A `Cell`.
+#[derive(Default)]
+#[repr(transparent)]
+pub(crate) struct FlatCell<T>(UnsafeCell<T>);
+
+impl<T: Copy> FlatCell<T> {
+    pub(crate) const fn new(value: T) -> Self {
+        Self(UnsafeCell::new(value))
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(&self) -> T {
+        // SAFETY: the cell is not `Sync`, and no borrow of its value outlasts a call.
+        *unsafe { borrow(ptr::from_ref(self) as *const T) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn set(&self, value: T) {
+        // SAFETY: the cell is not `Sync`, and no borrow of its value outlasts a call.
+        *unsafe { borrow_mut(ptr::from_ref(self) as *mut T) } = value;
+    }
+
+    pub(crate) fn replace(&self, value: T) -> T {
+        let old = self.get();
+        self.set(value);
+        old
+    }
+}
