@@ -11,6 +11,7 @@ use crate::handles::strong::Strong;
 use crate::object::birth;
 use crate::object::header::Header;
 use crate::object::instance::Instance;
+use crate::platform::flat;
 use crate::platform::slabs::{self, Shape};
 
 /// Gives every class `alloc`, the first half of two-phase construction. See [`Allocated`].
@@ -70,7 +71,7 @@ impl<T: Class> Allocated<T> {
             let _now_the_objects = ManuallyDrop::new(this);
             (memory as *mut Header).write(header);
             birth::announce(memory);
-            Strong::adopt(&*memory)
+            Strong::adopt(flat::borrow(memory))
         };
         if T::ANY_AFTER_INIT {
             object.run_after_init(&HookPermit(()));

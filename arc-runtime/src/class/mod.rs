@@ -25,6 +25,7 @@ use crate::object::birth::Described;
 use crate::object::descriptor::{Descriptor, Member};
 use crate::object::header::{Counting, Header};
 use crate::object::instance::Instance;
+use crate::platform::flat;
 use crate::platform::panics::Panics;
 use crate::watch::Watcher;
 
@@ -222,7 +223,7 @@ unsafe impl<T: Class> Ancestor for T {
 #[inline(always)]
 pub(crate) fn base_of<T: Class>(object: &T) -> &T::__Base {
     // SAFETY: an object starts with its base (I1).
-    unsafe { &*std::ptr::from_ref(object).cast() }
+    unsafe { flat::borrow(std::ptr::from_ref(object).cast()) }
 }
 
 // SAFETY: a base is part of the same object (I1).

@@ -124,10 +124,14 @@ impl<V: OwningHandle> Qualifier for StrongRef<V> {
     #[inline(always)]
     fn load_within(&self, section: &WideSection) -> Option<Unsettled<V>> {
         let Some(object) = self.0.object() else {
-            return Some(Unsettled(ManuallyDrop::new(V::nil()?), None));
+            let Some(nil) = V::nil() else { return None };
+            return Some(Unsettled(ManuallyDrop::new(nil), None));
         };
         let retained = match untyped(object).counted() {
-            Some(counted) => Some(counted.retain_within(section)?),
+            Some(counted) => {
+                let Some(retained) = counted.retain_within(section) else { return None };
+                Some(retained)
+            }
             None => None,
         };
         // SAFETY: the new handle takes the retain just made, and a tagged value needs none (I2).
@@ -222,7 +226,7 @@ impl<T: ?Sized + Object> Qualifier for WeakRef<T> {
         if word.is_empty() {
             return Some(Unsettled(ManuallyDrop::new(None), None));
         }
-        let retained = word.retain_within(section)?;
+        let Some(retained) = word.retain_within(section) else { return None };
         // SAFETY: the object was loaded through this handle, and the new one takes the retain (I2).
         unsafe {
             let object = self.0.typed(OwnedObject::new(retained.header().allocation()));

@@ -8,6 +8,7 @@ use crate::object::count::bias::domain::Domain;
 use crate::object::count::field_lock::FieldLock;
 use crate::object::events;
 use crate::object::header::Counting;
+use crate::platform::flat;
 
 /// The threading of a plain `#[ownership]` class.
 pub struct Confined(PhantomData<*const ()>);
@@ -69,13 +70,13 @@ impl Threading for Confined {
     fn load<Q: Qualifier>(cell: &ConfinedCell<Q>) -> Q::Loaded {
         let _held_back = events::hold_back();
         // SAFETY: the cell is not `Sync` (I3), and a load runs no user code that could store (I9).
-        unsafe { &*cell.0.get() }.load()
+        unsafe { flat::borrow(cell.0.get()) }.load()
     }
 
     #[inline(always)]
     fn replace<Q: Qualifier>(cell: &ConfinedCell<Q>, value: Q) -> Q {
         // SAFETY: the cell is not `Sync` (I3), and no load is under way (I9).
-        unsafe { cell.0.get().replace(value) }
+        std::mem::replace(unsafe { flat::borrow_mut(cell.0.get()) }, value)
     }
 
     #[inline(always)]

@@ -350,11 +350,11 @@ where
 {
     #[inline(always)]
     fn into_value(self) -> Option<Strong<T>> {
-        Some(self?.into_value())
+        if let Some(value) = self { Some(value.into_value()) } else { None }
     }
 
     #[inline(always)]
     fn stored_object(&self) -> Option<&T> {
-        self.as_ref()?.stored_object()
+        if let Some(value) = self { value.stored_object() } else { None }
     }
 }

@@ -4,9 +4,10 @@ use std::mem::ManuallyDrop;
 use std::ops::Deref;
 use std::ptr::NonNull;
 
-use super::object::{Object, is_thin, untyped};
+use super::object::{Object, untyped};
 use crate::object::reference::OwnedObject;
 use crate::object::teardown::link::{Link, Unlinked};
+use crate::platform::flat;
 
 /// An owning handle: `Clone` retains and `Drop` releases. It is one word for a sized `T`, as is
 /// `Option<Strong<T>>`. Comparison, hashing and formatting go to the object.
@@ -79,10 +80,9 @@ impl<T: ?Sized + Object> Strong<T> {
     /// The object is a `T`, which is sized.
     #[inline(always)]
     pub(crate) unsafe fn from_thin(object: OwnedObject) -> Self {
-        debug_assert!(const { is_thin::<T>() });
         let pointer = object.into_pointer();
         // SAFETY: a pointer to a sized type is one word, and the handle takes the count (I2).
-        Self(unsafe { *((&raw const pointer) as *const NonNull<T>) })
+        Self(*unsafe { flat::borrow((&raw const pointer) as *const NonNull<T>) })
     }
 
     #[inline(always)]

@@ -87,12 +87,11 @@ impl<T: ?Sized + Object> Weak<T> {
     /// `pointer` is asked for only if the type is wide and the reference is not empty.
     #[inline(always)]
     fn from_parts(weak: OwnedWeak, pointer: impl FnOnce() -> *const T) -> Self {
-        let has_block = !const { is_thin::<T>() } && !weak.borrow().is_empty();
         let mut word = weak.into_bits();
         // SAFETY: the block is fresh and has a pointer's shape (I10). Neither a weak word nor a
         // block's address is zero.
         unsafe {
-            if has_block {
+            if !const { is_thin::<T>() } && word != NIL.get() {
                 let block = slabs::allocate(Self::BLOCK).cast();
                 block.write(pointer().with_addr(word));
                 word = block.as_ptr().addr();
@@ -107,22 +106,28 @@ impl<T: ?Sized + Object> Weak<T> {
         unsafe { std::mem::transmute::<NonZero<usize>, usize>(self.0) }
     }
 
-    /// What the handle's block holds, if it has one.
     #[inline(always)]
-    fn wide_pointer(&self) -> Option<*const T> {
-        if const { is_thin::<T>() } || self.0 == NIL {
-            return None;
-        }
+    fn has_block(&self) -> bool {
+        !const { is_thin::<T>() } && self.0 != NIL
+    }
+
+    /// # Safety
+    /// The handle has a block.
+    #[inline(always)]
+    unsafe fn wide_pointer(&self) -> *const T {
         // SAFETY: `from_parts` filled the block, which is this handle's until its drop (I10).
-        Some(unsafe { *ptr::with_exposed_provenance(self.bits()) })
+        unsafe { *ptr::with_exposed_provenance(self.bits()) }
     }
 
     #[inline(always)]
     pub(crate) fn word(&self) -> WeakWord<'_> {
-        let word =
-            if let Some(pointer) = self.wide_pointer() { pointer.addr() } else { self.bits() };
         // SAFETY: the handle holds the reference (I6), and stays on a confined object's thread (I3).
-        unsafe { WeakWord::new(word) }
+        unsafe {
+            if const { is_thin::<T>() } {
+                return WeakWord::new(self.bits());
+            }
+            WeakWord::new(if self.has_block() { self.wide_pointer().addr() } else { self.bits() })
+        }
     }
 
     /// # Safety
@@ -130,15 +135,13 @@ impl<T: ?Sized + Object> Weak<T> {
     #[inline(always)]
     pub(crate) unsafe fn typed(&self, object: OwnedObject) -> Strong<T> {
         // SAFETY: it is the `T` that the handle was made from (I6), and a wide handle that loads has
-        // the pointer that it was made from.
+        // a block with the pointer that it was made from.
         unsafe {
-            match self.wide_pointer() {
-                Some(pointer) => {
-                    let pointer = pointer.with_addr(object.into_pointer().as_ptr().addr());
-                    Strong::from_non_null(NonNull::new_unchecked(pointer.cast_mut()))
-                }
-                None => Strong::from_thin(object),
+            if const { is_thin::<T>() } {
+                return Strong::from_thin(object);
             }
+            let pointer = self.wide_pointer().with_addr(object.into_pointer().as_ptr().addr());
+            Strong::from_non_null(NonNull::new_unchecked(pointer.cast_mut()))
         }
     }
 }
@@ -167,7 +170,8 @@ impl<T: ?Sized + Object> Default for Weak<T> {
 impl<T: ?Sized + Object> Clone for Weak<T> {
     #[inline]
     fn clone(&self) -> Self {
-        Self::from_parts(self.word().copy(), || self.wide_pointer().expect("it is not empty"))
+        // SAFETY: the pointer is asked for only of a wide handle that is not empty (I10).
+        Self::from_parts(self.word().copy(), || unsafe { self.wide_pointer() })
     }
 }
 
@@ -177,7 +181,7 @@ impl<T: ?Sized + Object> Drop for Weak<T> {
         // SAFETY: the reference and the block are the handle's, and this is its end (I6, I10).
         unsafe {
             self.word().release();
-            if let Some(_) = self.wide_pointer() {
+            if self.has_block() {
                 slabs::free(NonNull::with_exposed_provenance(self.0), Self::BLOCK);
             }
         }

@@ -94,7 +94,10 @@ impl<'a> ObjectRef<'a> {
         // tagged starts with its header (I1).
         unsafe {
             match self.known {
-                Some(counting) => Some(Counted::new(flat::borrow(self.pointer.as_ptr() as *const Header), counting)),
+                Some(counting) => Some(Counted::new(
+                    flat::borrow(self.pointer.as_ptr() as *const Header),
+                    counting,
+                )),
                 None if self.is_tagged() => None,
                 None => {
                     let header = Header::at(self.address());

@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 /// The first panic of a series of steps that must all run. Dropping it discards the panic.
 #[derive(Default)]
 #[must_use]
-pub struct Panics(Option<Payload>);
+pub struct Panics(Option<Box<Payload>>);
 
 /// A payload's destructor is user code too, and may panic in its turn.
 struct Payload(Option<Box<dyn Any + Send>>);
@@ -27,7 +27,7 @@ impl Panics {
     #[cold]
     #[inline(never)]
     fn keep(&mut self, payload: Box<dyn Any + Send>) {
-        self.0.get_or_insert(Payload(Some(payload)));
+        self.0.get_or_insert(Box::new(Payload(Some(payload))));
     }
 
     /// Lets the panic go on. If one is already under way, that one does, since two would abort.
@@ -35,7 +35,8 @@ impl Panics {
     pub(crate) fn resume(self) {
         #[cold]
         #[inline(never)]
-        fn raise(mut payload: Payload) {
+        #[expect(clippy::boxed_local, reason = "the box keeps the caller's frame small")]
+        fn raise(mut payload: Box<Payload>) {
             if let Some(payload) = payload.0.take_if(|_| !std::thread::panicking()) {
                 resume_unwind(payload);
             }

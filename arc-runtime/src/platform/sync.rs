@@ -68,7 +68,9 @@ pub(crate) struct Word(AtomicUsize);
 impl Word {
     #[inline(always)]
     pub(crate) const fn new(value: usize) -> Self {
-        Self(AtomicUsize::new(value))
+        // SAFETY: std guarantees that an atomic has its integer's size and bit validity. Its `new`
+        // is a call in a debug build.
+        unsafe { std::mem::transmute::<usize, Self>(value) }
     }
 
     #[inline(always)]
@@ -184,7 +186,9 @@ impl<P> PointerCell<P> {
     fn word<const IS_SECOND: bool>(&self) -> &AtomicPtr<()> {
         let index = (IS_SECOND && Self::IS_WIDE) as usize;
         // SAFETY: the word is inside the cell, `new` initialised it, and every use is atomic (I1).
-        unsafe { flat::borrow(std::ptr::from_ref(self).cast::<AtomicPtr<()>>().wrapping_add(index)) }
+        unsafe {
+            flat::borrow(std::ptr::from_ref(self).cast::<AtomicPtr<()>>().wrapping_add(index))
+        }
     }
 
     /// Two words may be of different stores, unless the caller keeps stores out.

@@ -40,7 +40,7 @@ impl<R: Returned> Returned for Option<R> {
 
     #[inline(always)]
     fn returned_object(&self) -> Option<&R::Object> {
-        self.as_ref()?.returned_object()
+        if let Some(value) = self { value.returned_object() } else { None }
     }
 }
 
@@ -50,7 +50,7 @@ impl<R: Returned, E> Returned for Result<R, E> {
 
     #[inline(always)]
     fn returned_object(&self) -> Option<&R::Object> {
-        self.as_ref().ok()?.returned_object()
+        if let Ok(value) = self { value.returned_object() } else { None }
     }
 }
 

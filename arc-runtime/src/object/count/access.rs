@@ -117,7 +117,11 @@ impl<'a, T: Stamped> Counted<'a, T> {
 
     #[inline(always)]
     pub(in crate::object) fn plain(self) -> Option<Plain<'a, T>> {
-        if let Counting::Confined = self.counting { Some(Plain(self.target, PhantomData)) } else { None }
+        if let Counting::Confined = self.counting {
+            Some(Plain(self.target, PhantomData))
+        } else {
+            None
+        }
     }
 
     #[inline(always)]

@@ -15,6 +15,7 @@ use self::steps::{Dying, Fate};
 use super::header::Header;
 use super::instance::Instance;
 use super::isa::{HAS_ASSOCIATIONS, WEAKLY_REFERENCED};
+use crate::platform::flat;
 use crate::platform::panics::Panics;
 use crate::platform::stack::{self, Depth};
 
@@ -26,7 +27,7 @@ pub(super) unsafe fn deallocate<T: Instance>(object: NonNull<u8>) {
     let dying = unsafe { Dying::new(object, T::COUNTING) };
     if !T::HAS_HOOK && !T::NEEDS_DROP && !dying.has(WEAKLY_REFERENCED | HAS_ASSOCIATIONS) {
         // SAFETY: the object is whole (I1), and has nothing to be destroyed first.
-        return unsafe { dying.free_at_once(&T::shape(&*this)) };
+        return unsafe { dying.free_at_once(&T::shape(flat::borrow(this))) };
     }
     // SAFETY: nothing has been done to the object yet (I2).
     unsafe { destroy(this) }
@@ -47,11 +48,11 @@ unsafe fn destroy<T: Instance>(this: *mut T) {
     let mut panics = Panics::new();
     // SAFETY: the object is whole until its fields are dropped (I1), which is done once and only
     // after the hooks have let go of it (I2).
-    let fate = dying.begin(T::HAS_HOOK, || unsafe { &*this }.run_hooks(&mut panics));
+    let fate = dying.begin(T::HAS_HOOK, || unsafe { flat::borrow(this) }.run_hooks(&mut panics));
     if let Fate::Dies(dying) = fate {
         // SAFETY: no reference is left, so nothing borrows the fields (I2).
         unsafe {
-            let shape = T::shape(&*this);
+            let shape = T::shape(flat::borrow(this));
             T::drop_fields(this, &mut panics);
             dying.end(&shape, &mut panics);
         }
