@@ -58,35 +58,43 @@ impl<'a, T: Stamped> Plain<'a, T> {
     }
 
     #[inline(always)]
-    pub(in crate::object) fn get(&self) -> &'a T {
+    pub(in crate::object) fn get(self) -> &'a T {
         self.0
     }
 
     #[inline(always)]
-    pub(in crate::object) fn counted(&self) -> Counted<'a, T> {
+    pub(in crate::object) fn counted(self) -> Counted<'a, T> {
         Counted { target: self.0, counting: Counting::Confined, on_this_thread: PhantomData }
     }
 
     #[inline(always)]
-    pub(in crate::object) fn main(&self) -> usize {
+    pub(in crate::object) fn main(self) -> usize {
         // SAFETY: `new` was promised that no other thread reaches the word (I3).
         unsafe { self.0.main_word().get_plain() }
     }
 
     /// Adds with wrapping, and gives the new value.
     #[inline(always)]
-    pub(in crate::object) fn add_to_main(&self, delta: usize) -> usize {
+    pub(in crate::object) fn add_to_main(self, delta: usize) -> usize {
         // SAFETY: `new` was promised that no other thread reaches the word (I3).
         unsafe { self.0.main_word().add_plain(delta) }
     }
 
     /// Adds with wrapping, and gives the new value.
     #[inline(always)]
-    pub(in crate::object) fn add_to_stamped(&self, delta: usize) -> usize {
+    pub(in crate::object) fn add_to_stamped(self, delta: usize) -> usize {
         // SAFETY: `new` was promised that no other thread reaches the word (I3).
         unsafe { self.0.stamped_word().add_plain(delta) }
     }
 }
+
+impl<T> Clone for Plain<'_, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Plain<'_, T> {}
 
 impl<T> Clone for Counted<'_, T> {
     fn clone(&self) -> Self {

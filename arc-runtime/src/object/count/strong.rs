@@ -66,7 +66,7 @@ pub(in crate::object) enum Released {
 
 impl Plain<'_> {
     #[inline(always)]
-    pub(in crate::object) fn retain(&self) {
+    pub(in crate::object) fn retain(self) {
         if Isa(self.add_to_main(ONE)).is_out_of_range() {
             spill::spill(self.counted());
         }
@@ -77,7 +77,7 @@ impl Plain<'_> {
     /// # Safety
     /// The caller gives up a reference that it owns, and does as the result says.
     #[inline(always)]
-    pub(in crate::object) unsafe fn start_release(&self) -> Attempt<()> {
+    pub(in crate::object) unsafe fn start_release(self) -> Attempt<()> {
         if Isa(self.add_to_main(MINUS_ONE)).is_out_of_range() {
             Attempt::Unfinished(())
         } else {
@@ -88,7 +88,7 @@ impl Plain<'_> {
     /// # Safety
     /// `start_release` has just been left unfinished.
     #[inline(always)]
-    pub(in crate::object) unsafe fn finish_release(&self) -> Released {
+    pub(in crate::object) unsafe fn finish_release(self) -> Released {
         if !Isa(self.main()).has(SPILLED) {
             return Released::WasLast;
         }

@@ -66,14 +66,14 @@ impl WeakEntry {
 
 impl Plain<'_, WeakEntry> {
     #[inline(always)]
-    pub(super) fn add_reference(&self) {
+    pub(super) fn add_reference(self) {
         check_for_overflow(self.add_to_stamped(REFERENCE));
     }
 
     /// # Safety
     /// The caller gives up a reference that it owns.
     #[inline(always)]
-    pub(super) unsafe fn remove_reference(&self) {
+    pub(super) unsafe fn remove_reference(self) {
         if self.add_to_stamped(MINUS_ONE) < REFERENCE {
             // SAFETY: no reference is left (I6).
             unsafe { free(self.get().address()) }

@@ -131,7 +131,7 @@ fn forget_wide_entry(header: &Header) {
 impl<'a> Plain<'a, WeakEntry> {
     /// Retains the object, unless it has started to die.
     #[inline(always)]
-    pub(super) fn retain_target(&self) -> Option<&'a Header> {
+    pub(super) fn retain_target(self) -> Option<&'a Header> {
         let address = self.main();
         if address == 0 {
             return None;
