@@ -31,6 +31,25 @@ macro_rules! for_both_classes {
 
 for_both_classes! {
     #[test]
+    fn a_value_that_is_taken_deep_in_a_teardown_is_dropped_once() {
+        struct Node(Option<Strong<Shared<Node>>>, Arc<()>);
+
+        impl Drop for Node {
+            fn drop(&mut self) {
+                let (watched, before) = (Shared::new(self.1.clone()), Arc::strong_count(&self.1));
+                drop(Weak::from(&watched));
+                let taken = Shared::into_inner(watched);
+                assert_eq!((taken.is_some(), Arc::strong_count(&self.1)), (true, before));
+                self.0 = None;
+            }
+        }
+
+        let token = Arc::new(());
+        drop((0..scaled(2_000)).fold(None, |next, _| Some(Shared::new(Node(next, token.clone())))));
+        assert_eq!(Arc::strong_count(&token), 1);
+    }
+
+    #[test]
     fn it_is_an_object_like_any_other() {
         #[ownership]
         struct Holder {

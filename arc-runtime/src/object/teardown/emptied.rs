@@ -1,32 +1,16 @@
 //! The end of an object whose last owner takes its fields away.
 
-use std::mem::ManuallyDrop;
 use std::ptr::NonNull;
 
+use super::steps::{Dying, Fate};
 use crate::object::count::access::Counted;
 use crate::object::count::strong::Released;
 use crate::object::events::{self, Kind};
-use crate::object::header::{Counting, Header};
+use crate::object::header::Header;
 use crate::object::instance::Instance;
+use crate::object::isa::{HAS_ASSOCIATIONS, WEAKLY_REFERENCED};
+use crate::platform::panics::Panics;
 use crate::platform::slabs::Shape;
-use crate::watch::Watcher;
-
-/// A `T` whose fields have been moved out.
-#[repr(transparent)]
-struct Emptied<T>(ManuallyDrop<T>);
-
-// SAFETY: it is laid out and counted as a `T` is (I1), and no object is made as one.
-unsafe impl<T: Instance> Instance for Emptied<T> {
-    type Public = T::Public;
-    const NAME: &'static str = T::NAME;
-    const COUNTING: Counting = T::COUNTING;
-    const WATCHER: Watcher = T::WATCHER;
-
-    #[inline(always)]
-    fn shape(&self) -> Shape {
-        self.0.shape()
-    }
-}
 
 /// Releases. If that was the last release, `take` moves the fields out, and the object ends with
 /// no hook run and no field dropped.
@@ -46,7 +30,25 @@ pub(crate) unsafe fn release_taking<T: Instance, R>(
         events::object(Kind::Release, counted.get());
         let Released::WasLast = counted.release() else { return None };
         let taken = take();
-        super::deallocate::<Emptied<T>>(object.cast());
+        let (shape, dying) = (object.as_ref().shape(), Dying::new(object.cast(), T::COUNTING));
+        if dying.has(WEAKLY_REFERENCED | HAS_ASSOCIATIONS) {
+            end_with_attachments(dying, &shape);
+        } else {
+            dying.free_at_once(&shape);
+        }
         Some(taken)
     }
+}
+
+/// Not the usual teardown, which when it is deep goes by the descriptor, and so drops the fields.
+///
+/// # Safety
+/// The object has this shape, and its fields have been moved out.
+unsafe fn end_with_attachments(dying: Dying, shape: &Shape) {
+    let mut panics = Panics::new();
+    if let Fate::Dies(doomed) = dying.begin(false, || ()) {
+        // SAFETY: the caller gave the shape, and no field is left to drop (I2).
+        unsafe { doomed.end(shape, &mut panics) };
+    }
+    panics.resume();
 }
