@@ -34,6 +34,9 @@ const HELD: usize = 1;
 const RESERVED_FOR_FORK: usize = 2;
 /// After this long, a fork is taken to be waiting for us.
 const PATIENCE_WITH_A_FORK: Duration = Duration::from_secs(1);
+/// A stuck fork may go on at any moment, and its child would find a borrowed lock held for good. So
+/// each borrower first gives it this long to finish.
+const PATIENCE_WITH_A_STUCK_FORK: Duration = Duration::from_millis(1);
 
 /// Keeps a value off its neighbours' cache lines.
 #[repr(align(128))]
@@ -111,7 +114,8 @@ fn may_borrow(backoff: &Backoff) -> bool {
     if backoff.has_waited(PATIENCE_WITH_A_FORK) {
         FORK_IS_STUCK.store(true, Relaxed);
     }
-    fork::is_under_way_here() || FORK_IS_STUCK.load(Relaxed)
+    fork::is_under_way_here()
+        || FORK_IS_STUCK.load(Relaxed) && backoff.has_waited(PATIENCE_WITH_A_STUCK_FORK)
 }
 
 pub(crate) struct Guard<'a, T> {

@@ -87,8 +87,13 @@ fn an_earlier_handler_may_wait_for_a_thread_that_uses_the_runtime() {
             TURNS.wait();
             leaf.set_associated(&KEY, new!(Leaf { value: 1 }));
             TURNS.wait();
+            // Its exit takes locks, which it could borrow at the very instant of the fork.
+            TURNS.wait();
         };
-        race([leaf.clone()], associate, || in_fork(|| assert!(leaf.associated(&KEY).is_some())));
+        race([leaf.clone()], associate, || {
+            in_fork(|| assert!(leaf.associated(&KEY).is_some()));
+            TURNS.wait();
+        });
     });
 }
 
