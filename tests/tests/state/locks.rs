@@ -67,3 +67,21 @@ fn threads_exclude_each_other_however_many_locks_they_hold() {
         assert_eq!(account.balance(), turns * starts.iter().filter(|at| **at <= index).count());
     }
 }
+
+#[test]
+fn waiting_for_a_lock_leaves_the_threads_own_wake_up_alone() {
+    let (account, ready) = (new!(Account { balance: 0 }), std::sync::Barrier::new(2));
+    std::thread::scope(|scope| {
+        synchronized!(account, {
+            scope.spawn(|| {
+                ready.wait();
+                std::thread::current().unpark();
+                synchronized!(account, { account.set_balance(1) });
+                std::thread::park();
+            });
+            ready.wait();
+            std::thread::sleep(std::time::Duration::from_millis(50));
+        });
+    });
+    assert_eq!(account.balance(), 1);
+}

@@ -11,7 +11,7 @@ use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::sync::atomic::Ordering::{Relaxed, Release, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::thread::{self, Thread};
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::time::Duration;
 
 use super::key::Key;
@@ -37,7 +37,27 @@ struct Table {
     /// Each address's holder and nesting.
     held: BTreeMap<usize, (Holder, usize)>,
     /// Oldest first, with the address that each wants.
-    waiting: Vec<(usize, Thread)>,
+    waiting: Vec<(usize, Arc<Bell>)>,
+}
+
+/// What one waiter sleeps on. Parking would use up an `unpark` that the program meant for itself.
+#[derive(Default)]
+struct Bell {
+    has_rung: Mutex<bool>,
+    rings: Condvar,
+}
+
+impl Bell {
+    fn ring(&self) {
+        *self.has_rung.lock().unwrap_or_else(PoisonError::into_inner) = true;
+        self.rings.notify_one();
+    }
+
+    fn wait(&self, limit: Duration) {
+        let has_rung = self.has_rung.lock().unwrap_or_else(PoisonError::into_inner);
+        let woken = self.rings.wait_timeout_while(has_rung, limit, |has_rung| !*has_rung);
+        *woken.unwrap_or_else(PoisonError::into_inner).0 = false;
+    }
 }
 
 static SLOTS: [Padded<Stripe>; STRIPES] = [const {
@@ -148,8 +168,8 @@ impl ObjectLock {
         let table = TABLES.lock(self.index);
         let waiter = table.waiting.iter().find(|(address, _)| *address == self.address).cloned();
         drop(table);
-        if let Some((_, thread)) = waiter {
-            thread.unpark();
+        if let Some((_, bell)) = waiter {
+            bell.ring();
         }
     }
 
@@ -157,7 +177,7 @@ impl ObjectLock {
     fn enter_by_table(self, holder: Holder) {
         const FIRST_SLEEP: Duration = Duration::from_micros(200);
         const LONGEST_SLEEP: Duration = Duration::from_secs(1);
-        let (stripe, this) = (self.stripe(), thread::current());
+        let stripe = self.stripe();
         let mut table = TABLES.lock(self.index);
         if let Some((_, nesting)) =
             table.held.get_mut(&self.address).filter(|held| held.0 == holder)
@@ -166,15 +186,20 @@ impl ObjectLock {
             return;
         }
         stripe.crowd.fetch_add(1, SeqCst);
-        table.waiting.push((self.address, this.clone()));
-        let mut sleep = FIRST_SLEEP;
-        while table.held.contains_key(&self.address) || stripe.quick.load(SeqCst) == self.address {
-            drop(table);
-            thread::park_timeout(sleep);
-            sleep = LONGEST_SLEEP.min(sleep * 2);
-            table = TABLES.lock(self.index);
+        let is_taken = |table: &Table| {
+            table.held.contains_key(&self.address) || stripe.quick.load(SeqCst) == self.address
+        };
+        if is_taken(&table) {
+            let (bell, mut sleep) = (Arc::new(Bell::default()), FIRST_SLEEP);
+            table.waiting.push((self.address, Arc::clone(&bell)));
+            while is_taken(&table) {
+                drop(table);
+                bell.wait(sleep);
+                sleep = LONGEST_SLEEP.min(sleep * 2);
+                table = TABLES.lock(self.index);
+            }
+            table.waiting.retain(|(_, other)| !Arc::ptr_eq(other, &bell));
         }
-        table.waiting.retain(|(_, thread)| thread.id() != this.id());
         table.held.insert(self.address, (holder, 0));
     }
 
