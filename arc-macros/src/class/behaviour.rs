@@ -27,10 +27,12 @@ impl Class {
             let private = cx.private_at(span);
             quote_spanned!(span=> ::core::option::Option::Some(&#private::Equality::of::<Self>()))
         });
+        let copy_check = self.copy_check(cx);
         quote! {
             #after_init
             const __BEHAVIOUR: #private::Behaviour = {
                 use #private::NotCopying as _;
+                #copy_check
                 #private::Behaviour::new(
                     #methods,
                     &const { [#(#conformances),*] },
@@ -39,6 +41,21 @@ impl Class {
                 )
             };
         }
+    }
+
+    /// For a generic subclass, a statement that fails if only some instances are `Copying`.
+    fn copy_check(&self, cx: &Context) -> Option<TokenStream> {
+        let count = self.generics.type_params().count() + self.generics.const_params().count();
+        let (name, span) = (&self.name, generated(self.name.span()));
+        (self.base.is_some() && count > 0).then(|| {
+            let (private, inferred) = (cx.private_at(span), vec![quote_spanned!(span=> _); count]);
+            quote_spanned! {span=>
+                let _ = || {
+                    use #private::NothingToCut as _;
+                    #private::copy_check::<#name<#(#inferred),*>>().covers::<Self>();
+                };
+            }
+        })
     }
 
     fn conformances(&self, cx: &Context) -> Vec<TokenStream> {

@@ -3,6 +3,7 @@
 mod assignments;
 mod captures;
 mod checks;
+mod copy_check;
 mod derives;
 mod diagnostics;
 mod guards;
@@ -24,6 +25,7 @@ pub use arc_macros::{autoreleasepool, capture, finish, new, synchronized};
 pub use assignments::*;
 pub use captures::*;
 pub use checks::*;
+pub use copy_check::{NothingToCut, copy_check};
 pub use derives::*;
 pub use diagnostics::*;
 pub use guards::*;

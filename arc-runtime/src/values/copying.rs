@@ -42,6 +42,14 @@ pub trait Copying: Object {
     /// Returns the copy at +1.
     #[must_use]
     fn copy(&self) -> Strong<Self>;
+
+    /// Copies by the `Copying` of the object's own class, or of its nearest ancestor that has one,
+    /// as `[object copy]` and a `copy` property do. Use it where the object may be of a subclass.
+    #[inline]
+    #[must_use]
+    fn dynamic_copy(&self) -> Strong<Self> {
+        copy_keeping_class(self)
+    }
 }
 
 /// An object that can make a copy of itself that is meant to be changed.

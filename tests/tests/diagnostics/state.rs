@@ -48,3 +48,41 @@ fn a_report_names_the_field() {
     check("by_name", |node| _ = node.by_name.insert("me".into(), node));
     check("by_key", |node| _ = node.by_key.insert(Number::new(1), node));
 }
+
+#[ownership(extends = Keyed)]
+#[derive(Default)]
+struct Branch;
+
+#[ownership(extends = Branch)]
+#[derive(Default)]
+struct Twig {
+    #[var]
+    own: Option<Id>,
+}
+
+#[test]
+fn a_report_sees_the_fields_of_every_class_in_a_lineage() {
+    let build = || {
+        let [first, second, third] = [(); 3].map(|()| Strong::<Twig>::default());
+        first.array.push(&second);
+        second.set_own(Some(third.to_id()));
+        third.by_name.insert("first".into(), &first);
+        first.to_weak()
+    };
+    let report = report_of(build, |first| first.array.clear());
+    for expected in ["3 in a cycle", "Twig.array", "Twig.own", "Twig.by_name"] {
+        assert_contains(&report, expected);
+    }
+}
+
+#[test]
+fn a_report_lists_a_box_and_does_not_read_its_value() {
+    let build = || {
+        let node = Strong::<Keyed>::default();
+        node.array.push(Boxed::new(vec![node.to_id()]));
+        node.to_weak()
+    };
+    let report = report_of(build, |node| node.array.clear());
+    assert_contains(&report, "2 held from outside");
+    assert_contains(&report, "Boxed.value");
+}

@@ -140,6 +140,50 @@ fn a_copy_is_made_by_the_nearest_class_that_can() {
 }
 
 #[test]
+fn a_generic_subclass_keeps_its_class_in_a_copy() {
+    #[ownership(atomic, extends = Puppy)]
+    struct Tagged<T: Clone, const N: usize> {
+        tags: [T; N],
+    }
+    #[ownership]
+    impl<T: Clone + Send + Sync, const N: usize> Copying for Tagged<T, N> {
+        fn copy(&self) -> Strong<Self> {
+            Self { tags: self.tags.clone(), ..Puppy { ..Dog { ..Animal { name: self.name } } } }
+        }
+    }
+
+    let tagged =
+        new!(Tagged::<u8, 1> { tags: [7_u8], ..Puppy { ..Dog { ..Animal { name: "Rex" } } } });
+    let kennel = kennel();
+    kennel.set_resident(&tagged);
+    for copy in [kennel.resident().unwrap(), tagged.upcast::<Animal>().dynamic_copy()] {
+        assert_eq!(copy.downcast::<Tagged<u8, 1>>().unwrap().tags, [7]);
+        assert!(!copy.is_same(&tagged));
+    }
+}
+
+#[test]
+fn copying_may_have_its_own_bounds_if_no_ancestor_copies() {
+    #[ownership(extends = Kennel)]
+    struct Numbered<T> {
+        number: T,
+    }
+    #[ownership]
+    impl<T: Clone> Copying for Numbered<T> {
+        fn copy(&self) -> Strong<Self> {
+            let number = self.number.clone();
+            Self { number, ..Kennel { resident: None, named: None, anything: None } }
+        }
+    }
+
+    let first = new!(Numbered::<u8> {
+        number: 1,
+        ..Kennel { resident: None, named: None, anything: None }
+    });
+    assert_eq!(first.dynamic_copy().number, 1);
+}
+
+#[test]
 fn ids_are_keys_by_value_by_their_class_or_by_identity() {
     let (first, second) = (kennel(), kennel());
     let make = || -> [Id; 8] {

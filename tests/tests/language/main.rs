@@ -15,3 +15,4 @@ mod protocols;
 mod setters;
 mod tagged;
 mod variables;
+mod whole_hierarchy;
