@@ -243,7 +243,13 @@ def register_arc_runtime_printers():
         """An object itself, as in `print *self`."""
         return owned(int(value.address), value.type)
 
-    printers = {"Strong": strong, "Weak": weak, "Field": field, "Var": var, "Array": Items}
+    printers = {
+        "Strong": strong,
+        "Weak": weak,
+        "UseItsGetterOrSetter": field,
+        "Var": var,
+        "Array": Items,
+    }
     printers["Observed"] = lambda value: find_printer(value["__0"])
     printers.update(dict.fromkeys(["Text", "Number", "Boxed", "AtomicBoxed"], instance))
 

@@ -23,7 +23,7 @@ macro_rules! autoreleasepool {
 
 /// Allocates an object from a struct literal, anywhere, and returns it at +1.
 ///
-/// A generic class needs its parameters, though they may be inferred: `new!(Node::<_> { .. })`.
+/// A generic class needs its parameters, though they may be inferred: `new!(Node<_> { .. })`.
 ///
 /// ```
 /// use arc_runtime::prelude::*;
@@ -51,6 +51,9 @@ macro_rules! new {
 /// `x` is a variable, `self`, or `name = expression`. A closure that returns a value says what a
 /// skipped call gives with `, or = value`. rustfmt formats the spelling
 /// `capture!([weak(self), strong(model)], |x| .., or = 0)`.
+///
+/// If the closure ends with an `async move` block, the call loads the weak captures and the future
+/// holds them. A skipped call gives a future that is ready with the `or` value.
 ///
 /// ```
 /// use arc_runtime::prelude::*;

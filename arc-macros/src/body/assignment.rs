@@ -2,7 +2,7 @@
 //! no working program changes.
 
 use proc_macro2::TokenStream;
-use quote::quote_spanned;
+use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{BinOp, Expr, ExprAssign, ExprBinary};
 
@@ -14,7 +14,10 @@ impl Body<'_> {
     pub(super) fn rewrite_assignment(&mut self, expr: &Expr) -> Option<TokenStream> {
         match expr {
             Expr::Assign(ExprAssign { attrs, left, eq_token, right }) => {
-                let place = self.field_and_owner(left)?;
+                let Some(place) = self.field_and_owner(left) else {
+                    let refusal = self.handles.refuse_store(left, right)?;
+                    return Some(quote!(#(#attrs)* #refusal));
+                };
                 self.warn_about_store(left, right, attrs);
                 let span = generated(eq_token.span);
                 let private = self.cx.private_at(span);

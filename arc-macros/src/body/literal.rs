@@ -3,12 +3,15 @@
 //! A macro cannot tell `Person { .. }` from `Point { .. }`. It rewrites a literal only where a
 //! written type shows the name to be a class: `Strong<Person>`, or `Fields<Person>`.
 
-use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, quote_spanned};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 use syn::visit_mut::{self, VisitMut};
-use syn::{Expr, ExprStruct, FnArg, Macro, Pat, Path, ReturnType, Signature, Stmt, Type};
+use syn::{
+    Block, Expr, ExprStruct, ExprUnary, FnArg, Macro, Pat, Path, ReturnType, Signature, Stmt, Type,
+    UnOp, parse_quote,
+};
 
 use super::Body;
 use crate::context::{Context, generated};
@@ -78,6 +81,22 @@ impl Evidence {
     fn class_of(&self, literal: &ExprStruct) -> Option<&KnownClass> {
         let mut classes = self.classes.iter().rev().filter(|_| literal.qself.is_none());
         classes.find(|class| self.is_same_class(&literal.path, &class.path))
+    }
+
+    pub(super) fn allocates(&self, literal: &ExprStruct) -> bool {
+        self.class_of(literal).is_some_and(|class| class.allocates)
+    }
+
+    /// The `Self` in the return type of a function that builds one as a plain value.
+    pub(super) fn built_by_value(&self, sig: &Signature, block: &Block) -> Option<Span> {
+        let ReturnType::Type(_, returned) = &sig.output else { return None };
+        let returned = types::path(types::success(returned))?;
+        if !self.is_same_class(returned, &parse_quote!(Self)) {
+            return None;
+        }
+        let mut search = Search::new(|literal| self.is_same_class(&literal.path, returned));
+        search.visit_block(block);
+        search.found.then(|| returned.span())
     }
 
     /// The last of the statements with a literal that could fill the `Allocated`.
@@ -261,7 +280,16 @@ fn fields(cx: &Context, class: &TokenStream, literal: &ExprStruct) -> TokenStrea
         }
         let value = match peel(base) {
             Expr::Struct(base) => fields(cx, &base.path.to_token_stream(), base),
-            _ => base.to_token_stream(),
+            Expr::Unary(ExprUnary { op: UnOp::Deref(_), .. }) => {
+                let message = "a class's literal cannot copy the rest of its fields from an object; \
+                               write each field, and a base class's as `..Base { .. }`";
+                let error = syn::Error::new_spanned(base, message).into_compile_error();
+                return quote!(..#error);
+            }
+            _ => {
+                let private = cx.private_at(base.span());
+                quote_spanned!(generated(base.span())=> #private::BaseFields::given(#base))
+            }
         };
         quote_spanned!(generated(base.span())=> arc_base_class_fields: #value)
     });

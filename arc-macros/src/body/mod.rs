@@ -2,6 +2,7 @@
 //! changes, so ordinary Rust means what it meant.
 
 mod assignment;
+mod handles;
 mod literal;
 mod synchronized;
 mod validate;
@@ -16,6 +17,7 @@ use syn::{
     Type,
 };
 
+use self::handles::Handles;
 use self::literal::Evidence;
 pub(crate) use self::literal::allocate;
 pub(crate) use self::synchronized::expand_synchronized;
@@ -43,6 +45,7 @@ struct Body<'a> {
     defers_lets: bool,
     /// The variable through which `self.field = value` stores, if there is one.
     shared_self: Option<syn::Ident>,
+    handles: Handles,
     evidence: Evidence,
     /// To go before the statement being rewritten.
     warnings: Vec<TokenStream>,
@@ -61,7 +64,12 @@ pub(crate) fn rewrite_function(
         .filter(|_| types::takes_shared_self(sig))
         .map(|receiver| receiver.self_token.into());
     body.evidence = Evidence::for_function(sig, self_type);
+    body.handles = Handles::of(sig, block, &body.evidence);
+    let by_value = body.evidence.built_by_value(sig, block);
     body.visit_block_mut(block);
+    if let Some(at) = by_value {
+        block.stmts.insert(0, function::check_on_objects(cx, "returned_by_value", at));
+    }
 }
 
 /// `captured_self` is the variable that stands for `self` in a `capture!` closure.
@@ -95,6 +103,7 @@ impl<'a> Body<'a> {
             pool: Pool::Unseen,
             defers_lets: false,
             shared_self: None,
+            handles: Handles::default(),
             evidence,
             warnings: Vec::new(),
         }

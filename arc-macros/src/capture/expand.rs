@@ -2,8 +2,8 @@
 
 use proc_macro2::{Group, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
-use syn::Expr;
 use syn::ext::IdentExt;
+use syn::{Expr, ExprClosure, ExprGroup, ExprParen, Stmt};
 
 use super::model::{Capture, Input, Mode};
 use crate::body;
@@ -31,6 +31,18 @@ impl Input {
             },
             Expr::into_token_stream,
         );
+        let may_skip = captures.iter().any(|capture| capture.mode == Mode::Weak);
+        let private = cx.private();
+        let if_dead = match final_future(&mut closure).filter(|_| may_skip) {
+            // No other value has the type of an async block, so both outcomes get a common one.
+            Some(future) => {
+                let (either, result) =
+                    (quote!(#private::run_or_skip), quote!(::core::result::Result));
+                *future = Expr::Verbatim(quote!(#either(#result::Ok(#future))));
+                quote!(#either(#result::Err(#if_dead)))
+            }
+            None => if_dead,
+        };
         let (mut holds, mut loads) = (Vec::new(), Vec::new());
         for (index, capture @ Capture { mode, name, value }) in captures.iter().enumerate() {
             let span = generated(name.span());
@@ -70,7 +82,6 @@ impl Input {
         };
         *closure.body = Expr::Verbatim(quote!({ #(#loads)* #user_body }));
         closure.capture.get_or_insert_default();
-        let private = cx.private();
         let labels = captures.iter().map(Capture::label);
         // One `let`, so that each capture's expression sees the variables as they were.
         Some(quote!({
@@ -78,6 +89,24 @@ impl Input {
             #private::with_captures!([#(#labels #variables)*] #closure)
         }))
     }
+}
+
+/// The async block that a plain closure ends with.
+fn final_future(closure: &mut ExprClosure) -> Option<&mut Expr> {
+    fn within(expr: &mut Expr) -> Option<&mut Expr> {
+        match expr {
+            Expr::Async(_) => Some(expr),
+            Expr::Group(ExprGroup { expr, .. }) | Expr::Paren(ExprParen { expr, .. }) => {
+                within(expr)
+            }
+            Expr::Block(block) => match block.block.stmts.last_mut()? {
+                Stmt::Expr(tail, None) => within(tail),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+    within(&mut closure.body).filter(|_| closure.asyncness.is_none())
 }
 
 /// Works on tokens, to reach inside macros. It leaves `self::path`, and the methods of nested

@@ -16,7 +16,7 @@ use crate::parse::attributes;
 
 /// The hidden first field. It is named for the error of a literal that was not made to allocate.
 pub(super) fn base_field() -> Ident {
-    Ident::new("__arc_allocate_with_new_macro", Span::call_site())
+    Ident::new("__arc_return_strong_from_new_macro_or_match_with_two_dots", Span::call_site())
 }
 
 impl Field {

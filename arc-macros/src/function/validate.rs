@@ -1,10 +1,12 @@
 //! The mistakes that a function's own text shows. Expansion passes over what is reported here.
 
-use syn::FnArg;
+use quote::quote;
+use syn::{FnArg, ReceiverKind, Type, parse_quote};
 
 use super::model::{Function, Place, is_reserved};
-use crate::context::Context;
+use crate::context::{Context, statement};
 use crate::parse::attributes::{self, RETURNS_RETAINED};
+use crate::parse::types;
 
 impl Function<'_> {
     pub(crate) fn validate(&mut self, cx: &mut Context) {
@@ -13,6 +15,7 @@ impl Function<'_> {
         attributes::reject_qualifier(cx, self.syntax.attrs, "a function or its return type");
         self.validate_marks(cx);
         self.validate_convention(cx);
+        self.validate_receiver(cx);
         self.validate_parameters(cx);
         cx.gate_errors(mark, self.syntax.attrs);
     }
@@ -49,10 +52,30 @@ impl Function<'_> {
         }
     }
 
-    fn validate_parameters(&mut self, cx: &mut Context) {
-        if let Some(FnArg::Receiver(receiver)) = self.syntax.sig.inputs.first_mut() {
-            attributes::reject_qualifier(cx, &mut receiver.attrs, "`self`");
+    fn validate_receiver(&mut self, cx: &mut Context) {
+        let Some(FnArg::Receiver(receiver)) = self.syntax.sig.inputs.first_mut() else { return };
+        attributes::reject_qualifier(cx, &mut receiver.attrs, "`self`");
+        let ReceiverKind::Typed(_, written) = &receiver.kind else { return };
+        let ty = match types::peel(written) {
+            Type::Reference(reference) => &reference.elem,
+            ty => ty,
+        };
+        if types::argument_of(ty, "Strong").is_some_and(|class| types::is_named(class, "Self")) {
+            cx.error(
+                written,
+                "a handle cannot be the type of `self`; write `&self`, and call \
+                 `self.to_strong()` where the method needs a handle",
+            );
+            // Callers still compile, and the body, which expects a handle, draws no more errors.
+            *receiver = parse_quote!(&self);
+            self.syntax.attrs.push(parse_quote!(#[allow(unused)]));
+            if let Some(body) = &mut self.syntax.body {
+                body.stmts = vec![statement(quote!(::core::unreachable!()))];
+            }
         }
+    }
+
+    fn validate_parameters(&self, cx: &mut Context) {
         for parameter in self.qualified.iter().filter(|parameter| !parameter.is_out_parameter) {
             cx.error(
                 &parameter.attr,

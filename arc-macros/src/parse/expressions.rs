@@ -1,11 +1,11 @@
 //! The inputs of `autoreleasepool!` and `new!`, and what can be told of an expression's spelling.
 
 use proc_macro2::{TokenStream, TokenTree};
-use quote::ToTokens;
+use quote::{ToTokens, quote};
 use syn::parse::{ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::visit_mut::VisitMut;
-use syn::{Block, Expr, ExprStruct, Macro, Stmt, Token};
+use syn::{Block, Expr, ExprStruct, Macro, Path, PathArguments, Stmt, Token, token};
 
 use super::fragments::KeepGrouping;
 
@@ -24,7 +24,7 @@ pub(crate) fn parse_pool(input: ParseStream) -> syn::Result<Block> {
 
 pub(crate) fn parse_literal(tokens: TokenStream) -> syn::Result<ExprStruct> {
     let literal = |input: ParseStream| {
-        let literal: ExprStruct = input.parse()?;
+        let literal = parse_struct(input)?;
         input.parse::<Option<Token![,]>>().map(|_| literal)
     };
     literal.parse2(tokens).map_err(|error| {
@@ -32,6 +32,21 @@ pub(crate) fn parse_literal(tokens: TokenStream) -> syn::Result<ExprStruct> {
         let message = format!("{error}; `new!` takes a struct literal, as in {examples}");
         syn::Error::new(error.span(), message)
     })
+}
+
+/// Also takes `Node<T> { .. }`, which is what rustc suggests for a class that lacks its arguments.
+fn parse_struct(input: ParseStream) -> syn::Result<ExprStruct> {
+    let ahead = input.fork();
+    if ahead.parse::<Path>().is_err() || !ahead.peek(token::Brace) {
+        return input.parse();
+    }
+    let (mut path, fields): (Path, TokenTree) = (input.parse()?, input.parse()?);
+    for segment in &mut path.segments {
+        if let PathArguments::AngleBracketed(arguments) = &mut segment.arguments {
+            arguments.colon2_token.get_or_insert_default();
+        }
+    }
+    syn::parse2(quote!(#path #fields))
 }
 
 /// Looks through the invisible groups of `macro_rules!`.

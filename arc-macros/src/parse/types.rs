@@ -53,12 +53,14 @@ pub(crate) fn is_id(ty: &Type) -> bool {
     is_named(ty, "Id") || is_named(ty, "AtomicId")
 }
 
+/// What is left of a type without any `Option`s and `Result`s around it.
+pub(crate) fn success(ty: &Type) -> &Type {
+    argument_of(ty, "Option").or_else(|| argument_of(ty, "Result")).map_or(ty, success)
+}
+
 /// The `Strong<_>` or `Id` that a type is, or is an `Option` or `Result` of.
 pub(crate) fn returned_handle(ty: &Type) -> Option<&Type> {
-    if is_named(ty, "Strong") || is_id(ty) {
-        return Some(ty);
-    }
-    returned_handle(argument_of(ty, "Option").or_else(|| argument_of(ty, "Result"))?)
+    Some(success(ty)).filter(|ty| is_named(ty, "Strong") || is_id(ty))
 }
 
 /// Do the paths have the same names, whatever their generic arguments?

@@ -3,7 +3,7 @@
 //! It goes by the trait's own text. For what only a supertrait's text shows, there is `no_dyn`.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, format_ident, quote};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::visit::{self, Visit};
 use syn::visit_mut::{self, VisitMut};
 use syn::{
@@ -49,7 +49,8 @@ impl DynForm {
         }
         names.visit_generics_mut(&mut generics);
         let name = &item.ident;
-        Some(Self { generics, bound: quote!(#name<#(#arguments),*>), unless })
+        let bound = quote_spanned!(name.span()=> #name<#(#arguments),*>);
+        Some(Self { generics, bound, unless })
     }
 }
 

@@ -4,7 +4,7 @@ pub struct Dog<T>
 where
     T: 'static + marker::Send + marker::Sync,
 {
-    allocate_with_new_macro: Inherited<Animal>,
+    return_strong_from_new_macro_or_match_with_two_dots: Inherited<Animal>,
     pub toy: T,
     pub owner: Field<WeakRef<Person>, Atomic>,
     name: Field<CopiedRef<Strong<Text>>, Atomic>,
@@ -38,7 +38,7 @@ const _: () = {
         type __Base = Animal;
         const __NAME: &'static primitive::str = "Dog";
         const __BASE_OFFSET: primitive::usize = core::mem::offset_of!(
-            Self, allocate_with_new_macro
+            Self, return_strong_from_new_macro_or_match_with_two_dots
         );
         const __HAS_HOOK: primitive::bool = {
             use NoHook as _;
@@ -84,6 +84,10 @@ const _: () = {
         };
         const __BEHAVIOUR: Behaviour = {
             use NotCopying as _;
+            let _ = || {
+                use NothingToCut as _;
+                copy_check::<Dog<_>>().covers::<Self>();
+            };
             Behaviour::new(
                 method_table(|| {
                     use {MustBeOne as _, WrongGuess as _};
@@ -133,8 +137,13 @@ const _: () = {
             Self::dealloc(self, permit);
         }
         fn __check_fields(&self) {
-            let Self { allocate_with_new_macro: _, toy: _, owner: _, name: _ } = self;
-            let _ = &self.allocate_with_new_macro;
+            let Self {
+                return_strong_from_new_macro_or_match_with_two_dots: _,
+                toy: _,
+                owner: _,
+                name: _,
+            } = self;
+            let _ = &self.return_strong_from_new_macro_or_match_with_two_dots;
             assert_no_drop::<Self>();
             assert_thread_safe(&self.toy);
             assert_thread_safe(&self.owner);
@@ -232,7 +241,7 @@ const _: () = {
         type Target = Animal;
         #[inline(always)]
         fn deref(&self) -> &Self::Target {
-            Inherited::get(&self.allocate_with_new_macro)
+            Inherited::get(&self.return_strong_from_new_macro_or_match_with_two_dots)
         }
     }
     #[automatically_derived]
@@ -247,7 +256,8 @@ const _: () = {
             formatter.field("owner", &self.owner);
             formatter.field("name", &self.name);
             use NotDebug as _;
-            DebugBase(&self.allocate_with_new_macro).add_to(&mut formatter);
+            DebugBase(&self.return_strong_from_new_macro_or_match_with_two_dots)
+                .add_to(&mut formatter);
             formatter.finish()
         }
     }

@@ -9,7 +9,10 @@ use crate::object::teardown::link::{Link, Unlinked};
 
 /// What a qualified field really is. Read it with its getter: it never lends a `&T`, since a store
 /// could free the object.
-pub struct Field<Q, M: Threading>(M::Cell<Q>);
+pub type Field<Q, M> = UseItsGetterOrSetter<Q, M>;
+
+/// A [`Field`], named for the type errors that show it.
+pub struct UseItsGetterOrSetter<Q, M: Threading>(M::Cell<Q>);
 
 // A store is one step, so a panic cannot leave a field half changed.
 impl<Q, M: Threading> UnwindSafe for Field<Q, M> {}

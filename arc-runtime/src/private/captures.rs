@@ -19,6 +19,16 @@ impl Nothing for () {
     fn nothing() {}
 }
 
+/// The future of a closure that ends with an async block: that block, or the result of a skipped
+/// call.
+pub async fn run_or_skip<F: Future>(call: Result<F, F::Output>) -> F::Output {
+    let future = match call {
+        Ok(future) => future,
+        Err(result) => return result,
+    };
+    future.await
+}
+
 /// Loads an `unowned` capture.
 ///
 /// # Panics

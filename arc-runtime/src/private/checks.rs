@@ -2,6 +2,8 @@
 
 use std::marker::PhantomData;
 
+use crate::class::field::Field;
+use crate::class::threading::Threading;
 use crate::handles::object::Object;
 use crate::handles::storable::IsA;
 
@@ -29,8 +31,36 @@ refusals! {
         "counting is automatic; give the method another name";
     HookSignature: "this is not a `dealloc` hook, and would never run",
         "write exactly `fn dealloc(&self)`, in an `#[ownership] impl` of the class itself";
+    ReturnedByValue: "an object lives on the heap, so it cannot be returned by value",
+        "write `Strong<Self>` here; the literal in the body then allocates";
+    ReadsAField: "a qualified field is read through its getter",
+        "write `object.field()` in place of `object.field`";
+    ChangesAField: "a qualified field is changed through its setter",
+        "read it with `object.field()`, and write `object.set_field(value)` or `set_field(None)`";
     DropImpl: "a class cannot implement `Drop`",
         "write `fn dealloc(&self)` in an `#[ownership] impl` of it instead";
+}
+
+/// Gives a field the methods that hands reach for on an `Option`, a handle or a cell.
+macro_rules! refused_on_fields {
+    ($($refusal:ident: $($method:ident($($argument:ident)*))*;)*) => {
+        #[expect(clippy::should_implement_trait, reason = "these only refuse")]
+        impl<Q, M: Threading> Field<Q, M> {$($(
+            #[doc(hidden)]
+            pub fn $method<R, $($argument),*>(&self, $(_: $argument),*) -> R
+            where
+                Self: $refusal,
+            {
+                unreachable!("nothing implements the bound")
+            }
+        )*)*}
+    };
+}
+
+refused_on_fields! {
+    ReadsAField: is_some() is_none() is_some_and(F) unwrap() expect(A) unwrap_or(A) map(F)
+        and_then(F) ok_or(A) as_ref() as_deref() clone() upgrade() borrow() get();
+    ChangesAField: take() set(A) insert(A) as_mut() borrow_mut();
 }
 
 /// Gives protocol objects and generic code the errors that a class's own stubs give.
@@ -86,6 +116,12 @@ impl<T: ?Sized + Object> IfObject<T> {
         T: HookSignature,
     {
     }
+    /// Fails for an object.
+    pub fn returned_by_value(self)
+    where
+        T: ReturnedByValue,
+    {
+    }
 }
 
 #[expect(drop_bounds, reason = "it is the impl itself that is looked for")]
@@ -104,6 +140,8 @@ pub trait Unchecked {
     fn reserved_name(&self) {}
     /// Passes.
     fn hook_signature(&self) {}
+    /// Passes.
+    fn returned_by_value(&self) {}
     /// Passes.
     fn drop_impl(&self) {}
 }

@@ -29,3 +29,22 @@ impl<F: Default> DefaultFields for F {
         Self::default()
     }
 }
+
+/// The fields of a base class, for which a literal has a `V` after its `..`.
+#[diagnostic::on_unimplemented(
+    message = "`..` in a class's literal takes the fields of its base class, and not a `{V}`",
+    label = "write `..Base {{ field: value }}`, or call a function that returns `Fields<Base>`",
+    note = "an object holds its base within itself, so it cannot be made from another object"
+)]
+pub trait BaseFields<V> {
+    /// Gives its argument.
+    fn given(value: V) -> Self;
+}
+
+#[diagnostic::do_not_recommend]
+impl<F> BaseFields<F> for F {
+    #[inline(always)]
+    fn given(value: F) -> F {
+        value
+    }
+}

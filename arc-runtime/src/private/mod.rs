@@ -41,7 +41,7 @@ pub use warnings::*;
 
 pub use crate::__submit_body as submit;
 pub use crate::class::dispatch::{Declares, OverrideList, Overrides, Slot, owner_of, receiver};
-pub use crate::class::field::Field;
+pub use crate::class::field::{Field, UseItsGetterOrSetter};
 pub use crate::class::observed::{DidSet, Observed};
 pub use crate::class::qualifier::{AutoreleasingRef, CopiedRef, StrongRef, UnretainedRef, WeakRef};
 pub use crate::class::threading::{Atomic, Confined, Stamp, Threading};

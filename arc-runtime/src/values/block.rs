@@ -70,7 +70,7 @@ unsafe impl<F: ?Sized + 'static, C: IntoBlock<F, M>, M: 'static> Instance for Bl
 
 impl<F: ?Sized + 'static> Block<F> {
     /// Moves a closure to the heap, at +1. It may take up to six values, or up to three arguments
-    /// of which any are `&` references; for another signature, use [`Block::boxed`].
+    /// of which any are `&T` or `Option<&T>`; for another signature, use [`Block::boxed`].
     #[inline]
     #[must_use]
     #[track_caller]
@@ -164,19 +164,35 @@ unsafe impl<F: ?Sized + 'static> IntoBlock<F, ()> for InBox<F> {
     }
 }
 
-/// Tells one signature's impls from another's.
-pub struct Shape<const NUMBER: u8>;
+/// A parameter `A`. A tuple of these markers tells one signature's impls from another's.
+pub struct Value;
+/// A parameter `&A`.
+pub struct Borrow;
+/// A parameter `Option<&A>`.
+pub struct OptionalBorrow;
 
+/// Implements a signature, and each that extends it by the parameters named after the `;`.
 macro_rules! signatures {
-    ($($number:literal $generics:tt $parameters:tt)*) => {$(
-        signatures!(@one $number $generics $parameters Confined);
-        signatures!(@one $number $generics $parameters Atomic + Send + Sync);
-    )*};
-    (@one $number:literal [$($generics:tt)*] $parameters:tt $counting:ident $(+ $auto:ident)*) => {
+    ($generics:tt $parameters:tt $shape:tt;) => {
+        signatures!(@one $generics $parameters $shape Confined);
+        signatures!(@one $generics $parameters $shape Atomic + Send + Sync);
+    };
+    ([$($generics:tt)*] ($($types:tt)*) ($($shape:tt)*); $next:ident $($rest:ident)*) => {
+        signatures!([$($generics)*] ($($types)*) ($($shape)*););
+        signatures!([$($generics)* $next,] ($($types)* $next,) ($($shape)* Value,); $($rest)*);
+        signatures!(
+            [$($generics)* $next: ?Sized,] ($($types)* &$next,) ($($shape)* Borrow,); $($rest)*
+        );
+        signatures!(
+            [$($generics)* $next: ?Sized,] ($($types)* Option<&$next>,)
+            ($($shape)* OptionalBorrow,); $($rest)*
+        );
+    };
+    (@one [$($generics:tt)*] $parameters:tt $shape:tt $counting:ident $(+ $auto:ident)*) => {
         // SAFETY: the closure has the auto traits of `F`, and with both it is counted atomically
         // (I3).
         unsafe impl<Closure, R, $($generics)*>
-            IntoBlock<dyn Fn $parameters -> R $(+ $auto)*, Shape<$number>> for Closure
+            IntoBlock<dyn Fn $parameters -> R $(+ $auto)*, $shape> for Closure
         where
             Closure: Fn $parameters -> R $(+ $auto)* + 'static,
         {
@@ -190,23 +206,7 @@ macro_rules! signatures {
     };
 }
 
-signatures! {
-    0 [] ()
-    1 [A] (A)
-    2 [A: ?Sized] (&A)
-    3 [A, B] (A, B)
-    4 [A, B: ?Sized] (A, &B)
-    5 [A: ?Sized, B] (&A, B)
-    6 [A: ?Sized, B: ?Sized] (&A, &B)
-    7 [A, B, C] (A, B, C)
-    8 [A, B, C: ?Sized] (A, B, &C)
-    9 [A, B: ?Sized, C] (A, &B, C)
-    10 [A, B: ?Sized, C: ?Sized] (A, &B, &C)
-    11 [A: ?Sized, B, C] (&A, B, C)
-    12 [A: ?Sized, B, C: ?Sized] (&A, B, &C)
-    13 [A: ?Sized, B: ?Sized, C] (&A, &B, C)
-    14 [A: ?Sized, B: ?Sized, C: ?Sized] (&A, &B, &C)
-    15 [A, B, C, D] (A, B, C, D)
-    16 [A, B, C, D, E] (A, B, C, D, E)
-    17 [A, B, C, D, E, G] (A, B, C, D, E, G)
-}
+signatures!([] () (); A B C);
+signatures!([A, B, C, D] (A, B, C, D) [Value; 4];);
+signatures!([A, B, C, D, E] (A, B, C, D, E) [Value; 5];);
+signatures!([A, B, C, D, E, G] (A, B, C, D, E, G) [Value; 6];);

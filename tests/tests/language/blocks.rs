@@ -129,3 +129,36 @@ fn a_parameter_hides_a_capture_of_its_name() {
     drop(number);
     assert_eq!(weak(&other), 0);
 }
+
+#[test]
+fn a_block_may_take_optional_borrows() {
+    type Completion = Block<dyn Fn(Option<&Number>, u8, Option<&str>) -> String + Send + Sync>;
+    let describe: Strong<Completion> =
+        Block::new(|number: Option<&Number>, code, why: Option<&str>| {
+            format!("{:?} {code} {why:?}", number.map(Number::as_i64))
+        });
+    assert_eq!(describe(Some(&Number::new(1)), 2, None), "Some(1) 2 None");
+    assert_eq!(describe(None, 3, Some(&String::from("late"))), "None 3 Some(\"late\")");
+
+    let length = Block::<dyn Fn(Option<&str>) -> Option<usize>>::new(|text: Option<&str>| {
+        text.map(str::len)
+    });
+    assert_eq!(length(Some(&String::from("abc"))), Some(3));
+}
+
+/// gtk-rs/gtk3-rs#369
+#[tokio::test]
+async fn a_closure_that_ends_with_an_async_block_is_skipped_like_any_other() {
+    let (number, visits) = (Number::new(i64::MAX), &Cell::new(0));
+    let visit = capture!([weak number] || async move { visits.set(visits.get() + 1) });
+    let read = capture!([weak number] |less: i64| {
+        let expected = number.as_i64();
+        async move { number.as_i64().min(expected) - less }
+    }, or = -1);
+    visit().await;
+    let started = read(1);
+    drop(number);
+    assert_eq!(started.await, i64::MAX - 1);
+    visit().await;
+    assert_eq!((visits.get(), read(1).await), (1, -1));
+}

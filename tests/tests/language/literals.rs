@@ -123,3 +123,19 @@ fn a_literal_that_is_assigned_to_is_a_pattern() {
     }
     assert_eq!(doubled(&new!(Pair::<_> { value: 2, next: None })).value, 4);
 }
+
+#[test]
+fn new_takes_type_arguments_with_or_without_a_turbofish() {
+    #[ownership]
+    struct Pair<A, B> {
+        both: (A, B),
+    }
+    macro_rules! make {
+        ($class:ty) => {
+            new!($class { both: (5, 6) })
+        };
+    }
+    assert_eq!(new!(Pair<u8, Vec<_>> { both: (1, vec![2]) }).both, (1, vec![2]));
+    assert_eq!(new!(Pair::<_, _> { both: (3, 4) }).both, (3, 4));
+    assert_eq!(make!(Pair<u8, u8>).both, (5, 6));
+}

@@ -164,3 +164,31 @@ fn statements_patterns_and_types_of_an_outer_macro_keep_their_meaning() {
     let results = run!(let a: u8 = 1, let b = a + 1; b, 0 | 2, 1..=2, u32, dyn Send + Sync);
     assert_eq!(results, ((2, true, true), 2));
 }
+
+#[test]
+fn plain_types_are_returned_by_value_and_assigned_through_rebound_names() {
+    #[derive(Clone)]
+    struct Point {
+        x: u8,
+    }
+    #[ownership]
+    impl Point {
+        const fn new() -> Self {
+            Self { x: 1 }
+        }
+
+        fn moved(from: &Self, by: &Self) -> Self {
+            macro_rules! own {
+                ($name:ident) => {
+                    let mut $name = $name.clone();
+                };
+            }
+            let mut from = from.clone();
+            own!(by);
+            from.x = 2;
+            by.x = 3;
+            Self { x: from.x + by.x }
+        }
+    }
+    assert_eq!(Point::moved(&Point::new(), &Point::new()).x, 5);
+}

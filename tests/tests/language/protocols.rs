@@ -122,3 +122,32 @@ fn a_supertrait_that_names_self_leaves_the_protocol_a_bound() {
     }
     assert!(same(&*Number::new(1), &*Number::new(1)));
 }
+
+/// asomers/mockall#468
+#[test]
+fn a_protocol_extends_one_with_an_associated_type_by_naming_it_or_with_no_dyn() {
+    #[ownership]
+    trait Editable: Source<u8, Item = i64> {}
+    #[ownership(no_dyn)]
+    trait Sortable: Source<u8> {}
+    #[ownership]
+    trait Source<Key> {
+        type Item;
+
+        fn item(&self, key: Key) -> Self::Item;
+    }
+    impl Source<u8> for Number {
+        type Item = i64;
+
+        fn item(&self, key: u8) -> i64 {
+            self.as_i64() + i64::from(key)
+        }
+    }
+    impl Editable for Number {}
+    impl Sortable for Number {}
+    fn first<S: Sortable>(source: &S) -> S::Item {
+        source.item(0)
+    }
+    let editable: Strong<dyn Editable> = Number::new(1).upcast();
+    assert_eq!((editable.item(2), first(&*Number::new(4))), (3, 4));
+}

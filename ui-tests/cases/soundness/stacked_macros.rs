@@ -5,14 +5,14 @@ use arc_runtime::prelude::*;
 
 #[ownership(atomic)]
 #[meddle::replace(struct Added {
-    __arc_allocate_with_new_macro: Inherited<Root<Atomic>>,
+    __arc_return_strong_from_new_macro_or_match_with_two_dots: Inherited<Root<Atomic>>,
     extra: Rc<u8>,
 })]
 struct Added;
 
 #[ownership(atomic)]
 #[meddle::replace(struct Retyped {
-    __arc_allocate_with_new_macro: Inherited<Root<Atomic>>,
+    __arc_return_strong_from_new_macro_or_match_with_two_dots: Inherited<Root<Atomic>>,
     value: Rc<u8>,
 })]
 struct Retyped {
@@ -20,7 +20,7 @@ struct Retyped {
 }
 
 #[ownership]
-#[meddle::replace(struct Shareable { __arc_allocate_with_new_macro: Inherited<Root<Atomic>> })]
+#[meddle::replace(struct Shareable { __arc_return_strong_from_new_macro_or_match_with_two_dots: Inherited<Root<Atomic>> })]
 struct Shareable;
 
 fn main() {}

@@ -1,0 +1,26 @@
+use arc_runtime::prelude::*;
+
+#[ownership]
+struct Dog {
+    age: u8,
+}
+
+#[ownership]
+impl Dog {
+    fn new() -> Strong<Self> {
+        Self { age: 0 }
+    }
+
+    fn twin(other: &Self) -> Strong<Self> {
+        Self { ..*other }
+    }
+}
+
+#[ownership(extends = Dog)]
+struct Puppy;
+
+fn puppy() -> Strong<Puppy> {
+    new!(Puppy { ..Dog::new() })
+}
+
+fn main() {}
