@@ -54,7 +54,8 @@ fn run_in_closure(
 ) -> TokenStream {
     let (private, moves) = (cx.private(), move_parameters(sig));
     let body = if moves.is_empty() { quote!(#block) } else { quote!({ #(#moves)* #block }) };
-    quote!(#private::run_body::<#returned>(|| #body))
+    // `move`, or a result could not borrow through a parameter that the body reassigns.
+    quote!(#private::run_body::<#returned>(move || #body))
 }
 
 /// A closure drops what it captures, field by field, before the function drops the rest. So every

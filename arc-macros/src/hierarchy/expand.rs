@@ -225,6 +225,9 @@ fn dispatcher(cx: &Context, method: &ImplItemFn, mark: Mark) -> ImplItemFn {
     }
 }
 
+/// As many as the runtime's `signatures` knows. With more, a mismatch is in the compiler's words.
+const MOST_COMPARED_PARAMETERS: usize = 8;
+
 /// The closure takes its type from the ancestor's slot, so the compiler compares the signatures.
 fn table_entry(cx: &Context, method: &ImplItemFn) -> TokenStream {
     let (name, span) = (&method.sig.ident, generated(method.sig.ident.span()));
@@ -239,8 +242,14 @@ fn table_entry(cx: &Context, method: &ImplItemFn) -> TokenStream {
     body.set_span(result_span);
     let call =
         quote_spanned!(result_span=> Self::#body(#private::receiver(#this), #(#arguments),*));
+    body.set_span(span);
+    let compare = (arguments.len() <= MOST_COMPARED_PARAMETERS)
+        .then(|| quote_spanned!(span=> .overridden_by(#private::signature_of(Self::#body))));
     let make = quote_spanned! {span=>
-        #private::Override::new(|#this: &Self| #owner.#slot(), |#this, #(#arguments),*| #call)
+        #private::Override::new(
+            |#this: &Self| #owner.#slot() #compare,
+            |#this, #(#arguments),*| #call,
+        )
     };
     quote!(unsafe { #make })
 }

@@ -74,7 +74,9 @@ pub unsafe fn receiver<Owner, C>(object: &Owner) -> &C {
 }
 
 /// An overridable method of `Owner`, whose versions are function pointers of type `F`.
-pub struct Slot<Owner, F, const NAME: u64, const IS_GENERIC: bool>(PhantomData<(Owner, *mut F)>);
+pub struct Slot<Owner, F, const NAME: u64, const IS_GENERIC: bool>(
+    pub(crate) PhantomData<(Owner, *mut F)>,
+);
 
 impl<Owner: Declares<NAME>, F: Copy, const NAME: u64, const IS_GENERIC: bool>
     Slot<Owner, F, NAME, IS_GENERIC>

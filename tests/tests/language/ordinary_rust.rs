@@ -192,3 +192,35 @@ fn plain_types_are_returned_by_value_and_assigned_through_rebound_names() {
     }
     assert_eq!(Point::moved(&Point::new(), &Point::new()).x, 5);
 }
+
+#[test]
+fn a_result_may_borrow_through_a_parameter_that_is_reassigned() {
+    #[ownership]
+    fn skip(mut bytes: &mut [u8], mut count: u8) -> Result<Id, &mut [u8]> {
+        while count > 0 {
+            (bytes, count) = (&mut bytes[1..], count - 1);
+        }
+        if bytes.is_empty() { Ok(Id(0)) } else { Err(bytes) }
+    }
+    assert_eq!(skip(&mut [1, 2, 3], 2).unwrap_err(), [3]);
+}
+
+#[test]
+fn a_consumed_self_drops_after_temporaries_locals_and_parameters() {
+    struct Pair(Witness, Witness);
+    #[ownership]
+    impl Pair {
+        fn split(self, _other: Witness, stop: bool) -> Option<Id> {
+            let _local = self.0.journal.witness("local");
+            self.0.journal.witness("temporary").name.find('t').filter(|_| !stop)?;
+            drop(self.1);
+            Some(Id(0))
+        }
+    }
+    let journal = Journal::new();
+    let pair = || Pair(journal.witness("0"), journal.witness("1"));
+    pair().split(journal.witness("other"), true);
+    assert_eq!(journal.take(), "temporary local other 0 1");
+    pair().split(journal.witness("other"), false);
+    assert_eq!(journal.take(), "temporary 1 local other 0");
+}
