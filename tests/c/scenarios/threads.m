@@ -102,6 +102,29 @@ SCENARIO(threads_replace_one_association) {
   CHECK(died == born);
 }
 
+static long total;
+
+static long add_under_lock(int depth) {
+  @synchronized(owner) {
+    if (depth > 0) return add_under_lock(depth - 1);
+    long seen = total;
+    if (seen % 64 == 0) sched_yield();
+    return total = seen + 1;
+  }
+}
+
+static void *add_in_turn(void *unused) {
+  for (long round = rounds() / 4; round > 0; round--) add_under_lock(2);
+  return unused;
+}
+
+SCENARIO(synchronized_excludes_other_threads_and_lets_its_own_back_in) {
+  owner = make_plain("Owner", ARC_ATOMIC);
+  on_threads(ARC_ATOMIC, add_in_turn);
+  owner = nil;
+  CHECK(add_under_lock(1) == rounds() / 4 * THREADS + 1);
+}
+
 static void *leave_work_behind(void *unused) {
   objc_autorelease((__bridge_retained void *)make_counted());
   (void)objc_autoreleasePoolPush();
