@@ -16,6 +16,7 @@ use crate::handles::id::AsObject;
 use crate::handles::object::{Object, untyped};
 use crate::handles::storable::{Itself, Owned, Storable};
 use crate::handles::strong::Strong;
+use crate::platform::sync::constructor;
 
 // SAFETY: a `Vec` is `Send` only if its items are (I3).
 unsafe impl<T: ?Sized + Object> Container for Vec<Strong<T>> {
@@ -56,11 +57,13 @@ fn position<T: ?Sized + Object>(items: &[Strong<T>], wanted: usize) -> Option<us
 }
 
 impl<T: ?Sized + Object> Array<T> {
-    /// An empty array. It allocates nothing.
-    #[inline]
-    #[must_use]
-    pub const fn new() -> Self {
-        Self(Contents::new())
+    constructor! {
+        /// An empty array. It allocates nothing.
+        #[inline]
+        #[must_use]
+        pub fn new() -> Self {
+            Self(Contents::new())
+        }
     }
 
     /// How many objects it holds.
@@ -126,10 +129,27 @@ impl<T: ?Sized + Object> Array<T> {
     }
 
     /// Adds an object at the end. It takes what a setter does.
-    #[inline]
+    #[inline(always)]
     #[doc(alias = "addObject")]
     pub fn push<M>(&self, object: impl Storable<Strong<T>, M>) {
-        let object = self.admit(object);
+        let refused = self.0.offer(
+            self.admit(object),
+            #[inline(always)]
+            |items, object| {
+                if items.len() == items.capacity() {
+                    return Some(object);
+                }
+                items.push(object);
+                None
+            },
+        );
+        if let Some(object) = refused {
+            self.make_room_and_push(object);
+        }
+    }
+
+    #[inline(never)]
+    fn make_room_and_push(&self, object: Strong<T>) {
         let mut editing = self.0.edit();
         let items = editing.container();
         // One cache line at once spares a short array its reallocation.
@@ -393,6 +413,18 @@ impl<T: ?Sized + Object> Iterator for ArrayIter<T> {
     fn next(&mut self) -> Option<Strong<T>> {
         let index = self.rest.next();
         self.at(index)
+    }
+
+    #[inline]
+    fn fold<B, F: FnMut(B, Strong<T>) -> B>(self, mut total: B, mut step: F) -> B {
+        let Some(items) = &self.items else { return total };
+        // A slice pattern makes no calls in a debug build.
+        let mut rest = &items[self.rest];
+        while let [item, later @ ..] = rest {
+            total = step(total, item.clone());
+            rest = later;
+        }
+        total
     }
 
     fn nth(&mut self, skipped: usize) -> Option<Strong<T>> {

@@ -10,6 +10,7 @@ use crate::handles::object::{Object, untyped};
 use crate::object::count::state_lock::{StateGuard, StateLock};
 use crate::object::events;
 use crate::object::header::Counting;
+use crate::platform::sync::constructor;
 
 enum Held<C> {
     Alone(C),
@@ -45,22 +46,40 @@ impl<C> Editing<'_, C> {
 }
 
 impl<C: Container> Contents<C> {
-    #[inline(always)]
-    pub(super) const fn new() -> Self {
-        Self(StateLock::unclaimed(Held::Alone(C::EMPTY)))
+    constructor! {
+        #[inline(always)]
+        pub(super) fn new() -> Self {
+            Self(StateLock::unclaimed(Held::Alone(C::EMPTY)))
+        }
     }
 
     /// Called with an object that is about to go in. A confined one shows that no lock is needed.
     #[inline(always)]
     pub(super) fn prepare_for(&self, member: &C::Member) {
-        if self.0.is_unclaimed()
-            && let Some(member) = untyped(member).counted()
+        if let Some(member) = untyped(member).counted()
             && let Counting::Confined = member.counting()
         {
             // SAFETY: a type that a confined object has is not `Send` (I3), so neither is the
             // container, and its cell can neither move to another thread nor be shared.
             unsafe { self.0.confine() }
         }
+    }
+
+    /// Offers a value to `quick`, which runs no user code, if the container can be changed as it is.
+    /// A value that it does not take comes back.
+    #[inline(always)]
+    pub(super) fn offer<V>(
+        &self,
+        value: V,
+        quick: impl FnOnce(&mut C, V) -> Option<V>,
+    ) -> Option<V> {
+        let mut guard = self.0.lock();
+        let refused = match &mut *guard {
+            Held::Alone(container) => quick(container, value),
+            Held::Shared(_) => Some(value),
+        };
+        guard.unlock();
+        refused
     }
 
     /// `read` may retain, and runs no user code.

@@ -4,19 +4,21 @@
 //! finished hashes, and a search takes each key with the right hash out to compare it.
 
 use std::borrow::Borrow;
-use std::collections::HashMap;
+use std::collections::{HashMap, hash_map};
 use std::fmt;
 use std::hash::{BuildHasher, BuildHasherDefault, Hash, Hasher, RandomState};
 use std::mem;
 use std::panic::{RefUnwindSafe, UnwindSafe};
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 use std::{slice, vec};
 
 use super::contents::{Container, Contents};
+use super::key::Key;
 use crate::class::derives::cycle_guard;
 use crate::handles::object::Object;
 use crate::handles::storable::{Itself, Owned, Storable};
 use crate::handles::strong::Strong;
+use crate::platform::sync::constructor;
 
 /// Passes on a hash that is finished already.
 #[derive(Default)]
@@ -27,15 +29,18 @@ impl Hasher for Finished {
         unreachable!("the table's keys are hashes");
     }
 
+    #[inline(always)]
     fn write_u64(&mut self, hash: u64) {
         self.0 = hash;
     }
 
+    #[inline(always)]
     fn finish(&self) -> u64 {
         self.0
     }
 }
 
+#[inline]
 fn hash_of(key: &(impl Hash + ?Sized)) -> u64 {
     static KEYS: LazyLock<RandomState> = LazyLock::new(RandomState::new);
     KEYS.hash_one(key)
@@ -46,13 +51,14 @@ type Serial = u64;
 
 struct Entry<K, T: ?Sized + Object> {
     serial: Serial,
-    key: Arc<K>,
+    key: Key<K>,
     object: Strong<T>,
 }
 
 impl<K, T: ?Sized + Object> Clone for Entry<K, T> {
+    #[inline(always)]
     fn clone(&self) -> Self {
-        Self { serial: self.serial, key: Arc::clone(&self.key), object: self.object.clone() }
+        Self { serial: self.serial, key: self.key.clone(), object: self.object.clone() }
     }
 }
 
@@ -81,7 +87,6 @@ impl<E> Bucket<E> {
     fn push(&mut self, entry: E) {
         *self = match mem::replace(self, Self::Many(Vec::new())) {
             Self::One(first) => Self::Many(vec![first, entry]),
-            Self::Many(entries) if entries.is_empty() => Self::One(entry),
             Self::Many(mut entries) => {
                 entries.push(entry);
                 Self::Many(entries)
@@ -111,9 +116,13 @@ unsafe impl<K, T: ?Sized + Object> Container for Table<K, T> {
 
 impl<K, T: ?Sized + Object> Table<K, T> {
     /// The first entry with the hash, from a serial on.
+    #[inline(always)]
     fn candidate(&self, hash: u64, from: Serial) -> Option<&Entry<K, T>> {
-        let entries = self.by_hash.get(&hash)?.entries();
-        entries.get(entries.partition_point(|entry| entry.serial < from))
+        match self.by_hash.get(&hash)? {
+            Bucket::One(entry) if entry.serial < from => None,
+            Bucket::One(entry) => Some(entry),
+            Bucket::Many(all) => all.get(all.partition_point(|entry| entry.serial < from)),
+        }
     }
 
     /// The list that has the entry, and its place there.
@@ -123,9 +132,13 @@ impl<K, T: ?Sized + Object> Table<K, T> {
         Some((entries, index))
     }
 
-    fn add(&mut self, hash: u64, key: Arc<K>, object: Strong<T>) {
-        let entries = self.by_hash.entry(hash).or_insert_with(|| Bucket::Many(Vec::new()));
-        entries.push(Entry { serial: self.next_serial, key, object });
+    #[inline]
+    fn add(&mut self, hash: u64, key: Key<K>, object: Strong<T>) {
+        let entry = Entry { serial: self.next_serial, key, object };
+        match self.by_hash.entry(hash) {
+            hash_map::Entry::Vacant(place) => _ = place.insert(Bucket::One(entry)),
+            hash_map::Entry::Occupied(bucket) => bucket.into_mut().push(entry),
+        }
         self.next_serial += 1;
         self.len += 1;
     }
@@ -171,10 +184,12 @@ impl<K, T: ?Sized + Object> UnwindSafe for Dictionary<K, T> {}
 impl<K, T: ?Sized + Object> RefUnwindSafe for Dictionary<K, T> {}
 
 impl<K, T: ?Sized + Object> Dictionary<K, T> {
-    /// An empty dictionary. It allocates nothing.
-    #[must_use]
-    pub const fn new() -> Self {
-        Self(Contents::new())
+    constructor! {
+        /// An empty dictionary. It allocates nothing.
+        #[must_use]
+        pub fn new() -> Self {
+            Self(Contents::new())
+        }
     }
 
     /// How many entries it has.
@@ -263,13 +278,17 @@ impl<K, T: ?Sized + Object> Dictionary<K, T> {
 
 impl<K: Hash + Eq, T: ?Sized + Object> Dictionary<K, T> {
     /// Compares the key with each entry from a serial on, and moves that past those it has seen.
+    #[inline(always)]
     fn find<Q>(&self, hash: u64, key: &Q, from: &mut Serial) -> Option<Entry<K, T>>
     where
         K: Borrow<Q>,
         Q: Eq + ?Sized,
     {
         loop {
-            let entry = self.0.read(|table| table.candidate(hash, *from).cloned())?;
+            let entry = self.0.read(
+                #[inline(always)]
+                |table| Some(table.candidate(hash, *from)?.clone()),
+            )?;
             *from = entry.serial + 1;
             if K::borrow(&entry.key) == key {
                 return Some(entry);
@@ -279,6 +298,7 @@ impl<K: Hash + Eq, T: ?Sized + Object> Dictionary<K, T> {
 
     /// The object for a key.
     #[doc(alias = "objectForKey")]
+    #[inline]
     pub fn get<Q>(&self, key: &Q) -> Option<Strong<T>>
     where
         K: Borrow<Q>,
@@ -299,21 +319,21 @@ impl<K: Hash + Eq, T: ?Sized + Object> Dictionary<K, T> {
     /// Adds an entry, or gives the object of the one that the key has.
     fn put(&self, key: K, object: Strong<T>, if_present: IfPresent) -> Option<Strong<T>> {
         self.0.prepare_for(&object);
-        let (hash, key, mut from) = (hash_of(&key), Arc::new(key), 0);
+        let (hash, key, mut from) = (hash_of(&key), Key::new(key), 0);
         loop {
-            let found = match self.find::<K>(hash, &key, &mut from) {
-                Some(found) if if_present == IfPresent::Keep => return Some(found.object),
-                found => found,
-            };
             let mut editing = self.0.edit();
             let table = editing.container();
-            if let Some(found) = &found {
-                if let Some((entries, index)) = table.locate(hash, found.serial) {
-                    return Some(mem::replace(&mut entries[index].object, object));
-                }
-            } else if table.candidate(hash, from).is_none() {
+            if table.candidate(hash, from).is_none() {
                 table.add(hash, key, object);
                 return None;
+            }
+            drop(editing);
+            let Some(found) = self.find::<K>(hash, &key, &mut from) else { continue };
+            if if_present == IfPresent::Keep {
+                return Some(found.object);
+            }
+            if let Some((entries, index)) = self.0.edit().container().locate(hash, found.serial) {
+                return Some(mem::replace(&mut entries[index].object, object));
             }
         }
     }

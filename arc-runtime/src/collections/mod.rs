@@ -8,6 +8,7 @@ pub(crate) mod association;
 mod contents;
 pub(crate) mod dictionary;
 mod identity;
+mod key;
 pub(crate) mod leftovers;
 mod mortal;
 pub(crate) mod table;

@@ -54,7 +54,8 @@ macro_rules! repeat {
 
 /// Declares a `const fn` that makes a [`Word`], which the model checker can do only as it runs.
 macro_rules! constructor {
-    ($visibility:vis fn $($rest:tt)*) => {
+    ($(#[$attribute:meta])* $visibility:vis fn $($rest:tt)*) => {
+        $(#[$attribute])*
         $visibility const fn $($rest)*
     };
 }

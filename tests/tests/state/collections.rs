@@ -178,6 +178,38 @@ fn a_key_may_change_the_dictionary_or_panic() {
 }
 
 #[test]
+fn keys_of_every_small_type_come_back_as_they_went_in() {
+    fn check<K: Hash + Ord + Clone + std::fmt::Debug>(keys: [K; 2]) {
+        let map = Dictionary::from([0, 1].map(|id| (keys[id].clone(), new!(Item { id }))));
+        let copy = map.clone();
+        assert_eq!(id(map.remove(&keys[1])), Some(1));
+        let mut found: Vec<_> = copy.keys().collect();
+        found.sort();
+        assert_eq!((found, id(map.get(&keys[0]))), (keys.into(), Some(0)));
+    }
+    check([i8::MIN, -1]);
+    check([1, u16::MAX]);
+    check([i32::MIN, 0]);
+    check([1 << 32, u64::MAX]);
+    check([0, usize::MAX]);
+    check([1 << 64, u128::MAX]);
+    check([(1_u8, 2_u16), (3, 4)]);
+    check([Box::new(1), Box::new(2)]);
+}
+
+#[test]
+fn a_walk_that_has_begun_goes_on_from_there() {
+    let array: Array<Item> = (0..4).map(|id| new!(Item { id })).collect();
+    let (mut walk, mut seen) = (array.iter(), Vec::new());
+    assert_eq!((id(walk.next()), id(walk.next_back())), (Some(0), Some(3)));
+    walk.for_each(|item| {
+        array.clear();
+        seen.push(item.id);
+    });
+    assert_eq!(seen, [1, 2]);
+}
+
+#[test]
 fn a_bad_index_panics_and_leaves_the_array_usable() {
     let array = Array::from([new!(Item { id: 0 })]);
     assert_eq!(panic_message(|| array.swap(0, 1)), "index 1 is out of bounds for an array of 1");

@@ -64,13 +64,20 @@ pub(super) fn run<T, R>(
 pub(super) fn swap_if<T: 'static>(
     cell: &StateLock<T>,
     expected: Option<Version>,
-    value: &mut T,
-) -> bool {
-    let is_swapped = cell.swap_if(expected, value);
-    if is_swapped {
+    value: T,
+) -> Result<T, T> {
+    let outcome = cell.swap_if(expected, value);
+    if let Ok(_) = outcome {
         note_store(cell);
     }
-    is_swapped
+    outcome
+}
+
+/// Stores whatever the version, and gives the old value.
+#[inline(always)]
+pub(super) fn swap<T: 'static>(cell: &StateLock<T>, value: T) -> T {
+    let (Ok(old) | Err(old)) = swap_if(cell, None, value);
+    old
 }
 
 #[inline(always)]
@@ -86,7 +93,7 @@ fn excuse_store(cell: usize) {
     // SAFETY: `run` lists an attempt only while its frame, on this thread, holds it (I3).
     while let Some(attempt) = unsafe { next.as_ref() } {
         if attempt.cell == cell {
-            attempt.expected.update(|version| version.wrapping_add(1));
+            attempt.expected.update(Version::next);
         }
         next = attempt.outer;
     }

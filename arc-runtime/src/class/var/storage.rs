@@ -156,9 +156,8 @@ impl<T: Copy + 'static> Storage<T> for Kept<Atomic, true> {
     }
 
     #[inline(always)]
-    fn replace(cell: &Self::Cell, mut value: T) -> T {
-        attempt::swap_if(cell, None, &mut value);
-        value
+    fn replace(cell: &Self::Cell, value: T) -> T {
+        attempt::swap(cell, value)
     }
 
     #[inline(always)]
@@ -178,8 +177,8 @@ impl<T: Copy + 'static, R: Clone> Compound<T, R> for Kept<Atomic, true> {
                 #[inline(always)]
                 || operator(&mut value, operand.clone()),
             );
-            if attempt::swap_if(cell, Some(expected), &mut value) {
-                return value;
+            if let Ok(old) = attempt::swap_if(cell, Some(expected), value) {
+                return old;
             }
         }
     }
@@ -201,9 +200,7 @@ impl<T: 'static> Storage<T> for Kept<Atomic, false> {
 
     #[inline]
     fn replace(cell: &Self::Cell, value: T) -> Arc<T> {
-        let mut value = Arc::new(value);
-        attempt::swap_if(cell, None, &mut value);
-        value
+        attempt::swap(cell, Arc::new(value))
     }
 
     #[inline]
@@ -235,13 +232,13 @@ impl<T: Clone + 'static, R: Clone> Compound<T, R> for Kept<Atomic, false> {
             let guard = cell.lock();
             let (old, version) = (Arc::clone(&guard), guard.version());
             drop(guard);
-            let (expected, mut value) = attempt::run(cell, version, || {
+            let (expected, value) = attempt::run(cell, version, || {
                 let mut value = Arc::unwrap_or_clone(old);
                 operator(&mut value, operand.clone());
                 Arc::new(value)
             });
-            if attempt::swap_if(cell, Some(expected), &mut value) {
-                return value;
+            if let Ok(old) = attempt::swap_if(cell, Some(expected), value) {
+                return old;
             }
         }
     }

@@ -3,11 +3,9 @@
 //! The lock is free of atomics while its domain is biased, and always if the cell is confined. It
 //! is held for a few steps, and never over user code (I9).
 
-use std::cell::UnsafeCell;
 use std::marker::PhantomData;
-use std::mem;
+use std::mem::{self, ManuallyDrop};
 use std::ops::{Deref, DerefMut};
-use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use super::bias::domain::Domain;
@@ -15,39 +13,45 @@ use super::bias::policy;
 use super::bias::record::{OwnRecord, Section};
 use super::scalar;
 use crate::object::descriptor::Descriptor;
-use crate::platform::sync::Backoff;
+use crate::platform::flat;
+use crate::platform::sync::{Backoff, Guarded, Word, constructor};
 
-const LOCKED: u32 = 1 << Domain::BITS;
+const LOCKED: usize = 1 << Domain::BITS;
 /// No second thread can reach the cell.
-const CONFINED: u32 = LOCKED << 1;
+const CONFINED: usize = LOCKED << 1;
 /// The cell has never been locked, and has no domain yet.
-const UNCLAIMED: u32 = LOCKED << 2;
+const UNCLAIMED: usize = LOCKED << 2;
+/// The bits from here up count the replacements of the value, with wrapping.
+const ONE_REPLACEMENT: usize = LOCKED << 3;
 
-/// How many times a cell's value has been replaced, with wrapping.
-pub(crate) type Version = u32;
+/// A cell's state while it is unlocked. It changes when the value is replaced.
+#[derive(Clone, Copy)]
+pub(crate) struct Version(usize);
+
+impl Version {
+    #[inline(always)]
+    pub(crate) fn next(self) -> Self {
+        Self(self.0.wrapping_add(ONE_REPLACEMENT))
+    }
+}
 
 /// A value that threads take turns at.
 pub struct StateLock<T> {
-    /// The flags above, and the domain.
-    state: AtomicU32,
-    version: AtomicU32,
-    value: UnsafeCell<T>,
+    /// The domain, the flags above, and the count of replacements.
+    state: Word,
+    value: Guarded<T>,
 }
 
 // SAFETY: the lock or the owner's section lends the value to one thread at a time (I4, I9).
 unsafe impl<T: Send> Sync for StateLock<T> {}
 
+/// Gives a section if the state is unlocked, and in a domain of this thread. The state then stays
+/// as it is, since only the owner of a domain changes its cells. A cell that is confined or
+/// unclaimed has no domain.
 #[inline(always)]
-#[expect(clippy::cast_possible_truncation, reason = "a domain has fewer bits")]
-fn stamp(domain: Domain) -> u32 {
-    domain.bits() as u32
-}
-
-/// Gives a section if the state is unlocked, and in a domain of this thread.
-#[inline(always)]
-fn enter(state: u32) -> Option<Section> {
+fn enter(state: usize) -> Option<Section> {
     match OwnRecord::current() {
-        Some(record) if state < LOCKED => record.enter(Domain::of(state as usize)),
+        Some(record) if state & LOCKED == 0 => record.enter(Domain::of(state)),
         _ => None,
     }
 }
@@ -55,21 +59,14 @@ fn enter(state: u32) -> Option<Section> {
 impl<T> StateLock<T> {
     #[inline(always)]
     pub(crate) fn new(value: T, domain: Domain) -> Self {
-        Self::in_state(value, stamp(domain))
+        Self { state: Word::new(domain.bits()), value: Guarded::new(value) }
     }
 
-    /// A cell that will belong to the thread that first locks it.
-    #[inline(always)]
-    pub(crate) const fn unclaimed(value: T) -> Self {
-        Self::in_state(value, UNCLAIMED)
-    }
-
-    #[inline(always)]
-    const fn in_state(value: T, state: u32) -> Self {
-        Self {
-            state: AtomicU32::new(state),
-            version: AtomicU32::new(0),
-            value: UnsafeCell::new(value),
+    constructor! {
+        /// A cell that will belong to the thread that first locks it.
+        #[inline(always)]
+        pub(crate) fn unclaimed(value: T) -> Self {
+            Self { state: Word::new(UNCLAIMED), value: Guarded::new(value) }
         }
     }
 
@@ -108,20 +105,20 @@ impl<T> StateLock<T> {
 
     /// Gives the state that unlocks it again.
     #[inline(never)]
-    fn lock_atomically(&self) -> u32 {
+    fn lock_atomically(&self) -> usize {
         let mut backoff = Backoff::new();
         loop {
             let state = self.state.load(Acquire);
             let unlocked = if state == UNCLAIMED {
-                stamp(Self::domain_for_this_type())
+                Self::domain_for_this_type().bits()
             } else if state & LOCKED == 0 {
-                Domain::of(state as usize).share();
+                Domain::of(state).share();
                 state
             } else {
                 backoff.wait();
                 continue;
             };
-            if self.state.compare_exchange(state, unlocked | LOCKED, Acquire, Relaxed).is_ok() {
+            if self.state.try_change(state, unlocked | LOCKED) {
                 return unlocked;
             }
         }
@@ -132,12 +129,6 @@ impl<T> StateLock<T> {
         let name = std::any::type_name::<T>().as_ptr().addr();
         policy::domain_for_new_object(name.wrapping_mul(align_of::<Descriptor>()))
     }
-
-    /// For the holder of the lock or of the owner's section, once the value has changed.
-    #[inline(always)]
-    fn advance_version(&self) {
-        self.version.store(self.version.load(Relaxed).wrapping_add(1), Release);
-    }
 }
 
 impl<T: 'static> StateLock<T> {
@@ -147,33 +138,50 @@ impl<T: 'static> StateLock<T> {
     where
         T: Copy,
     {
+        let state = self.state.load(Acquire);
         if scalar::is_scalar::<T>() {
-            let version = self.version.load(Acquire);
             // SAFETY: `lock` refuses a scalar, and `swap_exclusively` stores one atomically (I9).
-            return (unsafe { scalar::load(self.value.get()) }, version);
+            let value = unsafe { scalar::load(self.value.for_reading().cast_mut()) };
+            return (value, Version(state & !LOCKED));
         }
-        let Some(section) = enter(self.state.load(Relaxed)) else {
+        let Some(section) = enter(state) else {
             let guard = self.lock_out_of_line();
             return (*guard, guard.version());
         };
         // SAFETY: the cell is unlocked, and any other thread waits for the section to lock it (I4).
-        let copy = (unsafe { *self.value.get() }, self.version.load(Relaxed));
+        let value = unsafe { *self.value.for_reading() };
         section.end();
-        copy
+        (value, Version(state))
     }
 
-    /// Swaps the value, unless a version is expected and the cell has another. Says whether it did.
+    /// Swaps the value and gives the old one, unless a version is expected and the cell has another.
+    /// Then it gives the new one back.
     #[inline(always)]
-    pub(crate) fn swap_if(&self, expected: Option<Version>, value: &mut T) -> bool {
-        let Some(section) = enter(self.state.load(Relaxed)) else {
-            let _guard = self.lock_out_of_line();
-            // SAFETY: the guard holds the lock, and has lent nothing (I9).
-            return unsafe { self.swap_exclusively(expected, value) };
-        };
-        // SAFETY: the cell is unlocked, and any other thread waits for the section to lock it (I4).
-        let is_swapped = unsafe { self.swap_exclusively(expected, value) };
-        section.end();
-        is_swapped
+    pub(crate) fn swap_if(&self, expected: Option<Version>, value: T) -> Result<T, T> {
+        let state = self.state.load(Relaxed);
+        if !matches!(expected, Some(Version(expected)) if expected != state)
+            && let Some(section) = enter(state)
+        {
+            // SAFETY: the cell is unlocked, and any other thread waits for the section to lock it
+            // (I4).
+            let old = unsafe { self.swap_exclusively(value) };
+            section.store(&self.state, Version(state).next().0);
+            section.end();
+            return Ok(old);
+        }
+        self.swap_under_lock(expected, value)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn swap_under_lock(&self, expected: Option<Version>, value: T) -> Result<T, T> {
+        let mut guard = self.lock_out_of_line();
+        if matches!(expected, Some(Version(expected)) if expected != guard.unlocked) {
+            return Err(value);
+        }
+        guard.count_as_replaced();
+        // SAFETY: the guard holds the lock, and has lent nothing (I9).
+        Ok(unsafe { self.swap_exclusively(value) })
     }
 
     #[inline(always)]
@@ -184,27 +192,24 @@ impl<T: 'static> StateLock<T> {
     /// # Safety
     /// The caller holds the lock or the owner's section, and nothing borrows the value.
     #[inline(always)]
-    unsafe fn swap_exclusively(&self, expected: Option<Version>, value: &mut T) -> bool {
-        if matches!(expected, Some(expected) if expected != self.version.load(Relaxed)) {
-            return false;
-        }
-        let stored = self.value.get();
+    unsafe fn swap_exclusively(&self, value: T) -> T {
+        let stored = self.value.for_writing();
         // SAFETY: the caller keeps out all but the atomic loads of a scalar (I9).
         unsafe {
+            let old = stored.read();
             if scalar::is_scalar::<T>() {
-                scalar::store(stored, &mem::replace(value, stored.read()));
+                scalar::store(stored, &value);
             } else {
-                std::ptr::swap(stored, value);
+                stored.write(value);
             }
+            old
         }
-        self.advance_version();
-        true
     }
 }
 
 pub(crate) struct StateGuard<'a, T> {
     cell: &'a StateLock<T>,
-    unlocked: u32,
+    unlocked: usize,
     /// Keeps the guard on its thread.
     lends: PhantomData<*mut T>,
 }
@@ -212,12 +217,20 @@ pub(crate) struct StateGuard<'a, T> {
 impl<T> StateGuard<'_, T> {
     #[inline(always)]
     pub(crate) fn version(&self) -> Version {
-        self.cell.version.load(Relaxed)
+        Version(self.unlocked)
+    }
+
+    /// The same as a drop, which a debug build would make calls of.
+    #[inline(always)]
+    pub(crate) fn unlock(self) {
+        self.cell.state.store(self.unlocked, Release);
+        let _unlocked = ManuallyDrop::new(self);
     }
 
     /// Moves the version on, after a change in place.
+    #[inline(always)]
     pub(crate) fn count_as_replaced(&mut self) {
-        self.cell.advance_version();
+        self.unlocked = self.version().next().0;
     }
 }
 
@@ -227,7 +240,7 @@ impl<T> Deref for StateGuard<'_, T> {
     #[inline(always)]
     fn deref(&self) -> &T {
         // SAFETY: the guard holds the lock (I9).
-        unsafe { &*self.cell.value.get() }
+        unsafe { flat::borrow(self.cell.value.for_reading()) }
     }
 }
 
@@ -235,7 +248,7 @@ impl<T> DerefMut for StateGuard<'_, T> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut T {
         // SAFETY: the guard holds the lock, and is borrowed mutably (I9).
-        unsafe { &mut *self.cell.value.get() }
+        unsafe { flat::borrow_mut(self.cell.value.for_writing()) }
     }
 }
 

@@ -33,7 +33,9 @@ mod counting;
 mod domains;
 mod fields;
 mod hot;
+mod sole;
 mod spill;
+mod state;
 mod weak;
 
 use std::ptr;

@@ -1,0 +1,47 @@
+//! A box's value, which is lent mutably or taken only while no other handle can reach it.
+
+use super::*;
+
+type Shared = AtomicBoxed<Variable>;
+
+fn new_box() -> Strong<Shared> {
+    Shared::new(Variable(Word::new(0)))
+}
+
+/// Trades its weak reference for a strong one, so that each count in turn shows no sharer.
+fn trade_and_read(weak: Weak<Shared>) {
+    let strong = weak.load();
+    drop(weak);
+    assert!(strong.is_none_or(|strong| strong.get() == 0));
+}
+
+fn write_if_unshared(mut boxed: Strong<Shared>) {
+    if let Some(value) = Shared::get_mut(&mut boxed) {
+        value.set(1);
+    }
+}
+
+models! {
+    fn the_owners_get_mut_races_a_foreign_weak_load(preemptions = 2) {
+        let boxed = new_box();
+        let weak = boxed.to_weak();
+        spawn(move || trade_and_read(weak));
+        write_if_unshared(boxed);
+    }
+
+    fn a_foreign_get_mut_races_the_owners_weak_load(preemptions = 2) {
+        let boxed = new_box();
+        let weak = boxed.to_weak();
+        spawn(move || write_if_unshared(boxed));
+        trade_and_read(weak);
+    }
+
+    fn try_unwrap_races_a_weak_load(preemptions = 2) {
+        let boxed = new_box();
+        let weak = boxed.to_weak();
+        spawn(move || trade_and_read(weak));
+        if let Ok(value) = Shared::try_unwrap(boxed) {
+            value.set(1);
+        }
+    }
+}
