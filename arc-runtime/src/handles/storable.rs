@@ -279,11 +279,14 @@ where
     note = "pass `&T`, `Strong<T>` or `&Strong<T>`; a field declared as `Option<T>` also takes \
             an `Option` of one, or `None`"
 )]
-pub trait Storable<V: OwningHandle, M> {
+pub trait Storable<V, M> {
     /// Converts to the getter's type, retaining if need be.
     fn into_value(self) -> V;
     /// Borrows the object, unless this is nil.
-    fn stored_object(&self) -> Option<&V::Object>;
+    // On the trait, this bound would repeat the error for a field whose type is not an object.
+    fn stored_object(&self) -> Option<&V::Object>
+    where
+        V: OwningHandle;
 }
 
 #[diagnostic::do_not_recommend]
@@ -354,7 +357,7 @@ where
     }
 
     #[inline(always)]
-    fn stored_object(&self) -> Option<&T> {
+    fn stored_object(&self) -> Option<&<Option<Strong<T>> as OwningHandle>::Object> {
         if let Some(value) = self { value.stored_object() } else { None }
     }
 }
