@@ -15,6 +15,9 @@ mod hierarchies {}
 #[doc = include_str!("../../docs/pools.md")]
 mod pools {}
 
+#[doc = include_str!("../../docs/other-macros.md")]
+mod other_macros {}
+
 #[doc = include_str!("../../docs/protocols.md")]
 mod protocols {}
 

@@ -1,12 +1,15 @@
 //! Wraps the body of a +0 function, so that every way out of it offers the result to the caller.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Block, Expr, FnArg, Pat, PatIdent, PatType, Signature, Type, parse_quote};
+use syn::{
+    Attribute, Block, Expr, FnArg, Meta, Pat, PatIdent, PatType, Signature, Type, parse_quote,
+};
 
 use super::Syntax;
-use crate::context::{Context, hidden, statement};
+use crate::context::{Context, generated, hidden, statement};
+use crate::parse::expressions::mentions;
 use crate::parse::{attributes, types};
 
 pub(super) fn wrap(cx: &Context, function: Syntax) {
@@ -16,6 +19,11 @@ pub(super) fn wrap(cx: &Context, function: Syntax) {
         function.attrs.push(parse_quote!(#[track_caller]));
     }
     let Some(block) = function.body.filter(|_| has_editable_body) else { return };
+    let parameters = function.sig.inputs.iter_mut().filter_map(|input| match input {
+        FnArg::Typed(parameter) => Some(&mut parameter.attrs),
+        FnArg::Receiver(_) => None,
+    });
+    parameters.chain([function.attrs]).flatten().for_each(excuse_hidden_lints);
     let (value, allow) = if user_tracks_caller {
         // In place, a body that always returns early would make what follows it unreachable.
         let allow = quote!(#[allow(unreachable_code, clippy::diverging_sub_expression)]);
@@ -24,6 +32,19 @@ pub(super) fn wrap(cx: &Context, function: Syntax) {
         (run_in_closure(cx, function.sig, &returned, block), None)
     };
     block.stmts = vec![statement(finish_return(cx, &value, &returned, allow.as_ref()))];
+}
+
+/// The lints that judge a whole body do not look inside its wrapping, so an expectation of one might
+/// never be met. It becomes an `allow`.
+fn excuse_hidden_lints(attr: &mut Attribute) {
+    if let Meta::List(list) = &mut attr.meta
+        && list.path.is_ident("expect")
+        && ["clippy", "unconditional_recursion"]
+            .iter()
+            .any(|lint| mentions(list.tokens.clone(), lint))
+    {
+        list.path = Ident::new("allow", generated(attr.pound_token.span)).into();
+    }
 }
 
 /// Offers the value to the caller. A type that is only spelled like a handle passes through.

@@ -224,3 +224,17 @@ fn a_consumed_self_drops_after_temporaries_locals_and_parameters() {
     pair().split(journal.witness("other"), false);
     assert_eq!(journal.take(), "temporary 1 local other 0");
 }
+
+/// rust-lang/rust-clippy#14008: Clippy finds no unmet expectation here.
+#[test]
+fn a_wrapped_function_may_expect_lints() {
+    #[ownership]
+    #[expect(clippy::unnecessary_wraps, clippy::needless_return, reason = "under test")]
+    fn length(
+        #[expect(clippy::needless_pass_by_value, reason = "under test")] text: String,
+        #[expect(unused_variables, reason = "under test")] spare: String,
+    ) -> Option<Id> {
+        return Some(Id(text.len().count_ones()));
+    }
+    assert_eq!(length("abc".into(), String::new()), Some(Id(2)));
+}
