@@ -31,7 +31,14 @@
     clippy::transmute_int_to_non_zero,
     reason = "what these suggest is a call in a debug build, which the counting paths avoid"
 )]
-#![cfg_attr(arc_loom, allow(dead_code, reason = "the stand-ins leave some of the platform unused"))]
+#![cfg_attr(
+    arc_loom,
+    allow(
+        dead_code,
+        unfulfilled_lint_expectations,
+        reason = "the stand-ins leave some of the platform unused"
+    )
+)]
 #![expect(clippy::cast_ptr_alignment, reason = "an allocation is passed around as bytes")]
 
 #[cfg(all(feature = "objc-abi", not(target_pointer_width = "64")))]

@@ -134,6 +134,10 @@ impl<K, T: ?Sized + Object> Table<K, T> {
 
     #[inline]
     fn add(&mut self, hash: u64, key: Key<K>, object: Strong<T>) {
+        // Room for a few at once spares a small table its first rehash.
+        if self.len == 0 {
+            self.by_hash.reserve(7);
+        }
         let entry = Entry { serial: self.next_serial, key, object };
         match self.by_hash.entry(hash) {
             hash_map::Entry::Vacant(place) => _ = place.insert(Bucket::One(entry)),
