@@ -40,6 +40,7 @@ pub(super) const HOT: usize = 1 << 5;
 
 /// A snapshot of the word.
 #[derive(Clone, Copy)]
+#[repr(transparent)]
 pub(super) struct Isa(pub(super) usize);
 
 impl Isa {

@@ -218,6 +218,20 @@ pub(crate) fn light_fence() {
     compiler_fence(Ordering::SeqCst);
 }
 
+/// Asks for the word's cache line as a writer, so that a read and then an update miss only once.
+#[inline(always)]
+#[allow(unused_variables, reason = "not every processor takes the hint")]
+pub(crate) fn prefetch_for_update(word: &Word) {
+    #[cfg(all(any(target_arch = "x86_64", target_arch = "aarch64"), not(miri)))]
+    // SAFETY: a prefetch changes nothing that a program can see, and cannot fault (I13).
+    unsafe {
+        #[cfg(target_arch = "x86_64")]
+        std::arch::asm!("prefetchw [{}]", in(reg) word, options(nostack, preserves_flags));
+        #[cfg(target_arch = "aarch64")]
+        std::arch::asm!("prfm pstl1keep, [{}]", in(reg) word, options(nostack, preserves_flags));
+    }
+}
+
 #[inline]
 pub(crate) fn now() -> Instant {
     Instant::now()

@@ -32,12 +32,9 @@ impl OwnRecord {
 
 /// Notes an atomic retain of a shared object, and promotes it if it has had enough of them.
 #[inline(always)]
-pub(in crate::object) fn vote(object: Counted, record: Option<OwnRecord>) {
+pub(in crate::object) fn vote(object: Counted, record: OwnRecord) {
     let address = object.get().address();
-    let record = if record.is_some() { record } else { registry::take_record() };
-    if let Some(record) = record
-        && record.get().slot(address).vote(address)
-    {
+    if record.get().slot(address).vote(address) {
         promote(object, record);
     }
 }

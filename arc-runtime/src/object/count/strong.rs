@@ -8,21 +8,15 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use super::access::{Counted, Plain, Which};
 use super::bias::record::{OwnRecord, Section, WideSection};
-use super::bias::registry::are_all_counts_plain;
+use super::bias::registry::{are_all_counts_plain, take_record};
 use super::{hot, spill};
-use crate::object::header::{self, Counting, Header};
+use crate::object::descriptor::Descriptor;
+use crate::object::header::{self, Counting, Header, RestOfClass};
 use crate::object::isa::{HOT, Isa, ONE, REFILL_AT, SPILLED};
-use crate::platform::flat::FlatCell;
 use crate::platform::report::fatal;
-use crate::platform::sync::{per_thread, read_per_thread};
+use crate::platform::sync::prefetch_for_update;
 
 const MINUS_ONE: usize = ONE.wrapping_neg();
-
-per_thread! {
-    /// On plain atomics, the object that this thread last retained. Its next release is seldom the
-    /// last, so that skips the look at the header, which under contention costs a second miss.
-    static LAST_RETAINED: FlatCell<usize> = FlatCell::new(0);
-}
 
 /// A retain that has been counted, and may have left the inline count too high.
 #[must_use]
@@ -116,8 +110,7 @@ impl<'a> Counted<'a> {
     /// For a caller that knows the object to be atomic.
     #[inline]
     pub(in crate::object) fn retain_atomic(self) {
-        let record = OwnRecord::current();
-        if let Some(record) = record
+        if let Some(record) = OwnRecord::if_expecting_own()
             && let Some(section) = record.enter(self.domain())
         {
             let retained = self.retain_in(&section);
@@ -125,7 +118,7 @@ impl<'a> Counted<'a> {
             retained.settle();
             return;
         }
-        retain_shared(self, record);
+        retain_unowned(AtomicHeader(self.get()));
     }
 
     /// The section is of the object's domain.
@@ -160,7 +153,7 @@ impl<'a> Counted<'a> {
     /// says.
     #[inline(always)]
     pub(in crate::object) unsafe fn start_atomic_release(self) -> Attempt<Option<OwnRecord>> {
-        let Some(record) = OwnRecord::current() else { return Attempt::Unfinished(None) };
+        let Some(record) = OwnRecord::if_expecting_own() else { return Attempt::Unfinished(None) };
         // If the domain turns out to be ours, no other thread has written the word meanwhile.
         let isa = self.get().snapshot().released();
         if !isa.needs_attention()
@@ -180,22 +173,25 @@ impl<'a> Counted<'a> {
         self,
         record: Option<OwnRecord>,
     ) -> Released {
-        let (header, address) = (self.get(), self.get().address());
-        let is_plain = record.is_none() && are_all_counts_plain();
-        if !(is_plain && read_per_thread!(LAST_RETAINED, 0) == address) {
-            let isa = Isa(header.isa.load(Acquire));
-            if isa.is_unique() {
-                return Released::WasLast;
-            }
-            if isa.has(HOT)
-                && let Some(record) = record
-                && record.try_release_hot(address)
-            {
-                return Released::Survives;
-            }
+        let header = self.get();
+        // With a record, the header has been read already, and is the cheapest thing to ask.
+        if let Some(_) = record
+            && Isa(header.isa.load(Acquire)).is_unique()
+        {
+            return Released::WasLast;
         }
         // SAFETY: the reference is still the caller's, since nothing above has taken it (I2).
-        unsafe { subtract(self, is_plain) }
+        unsafe {
+            match OwnRecord::current() {
+                Some(record) if record.try_release_hot(header.address()) => Released::Survives,
+                None if are_all_counts_plain() => {
+                    let rest_of_class = header.rest_of_class;
+                    let before = Isa(header.isa.fetch_add(MINUS_ONE, Release));
+                    after_subtraction(header, rest_of_class, before)
+                }
+                _ => release_from_header(AtomicHeader(header)),
+            }
+        }
     }
 
     /// # Safety
@@ -226,68 +222,98 @@ impl<'a> Counted<'a> {
     }
 }
 
+/// A [`Counted`] that is atomic, in one register.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+struct AtomicHeader<'a>(&'a Header);
+
+impl<'a> AtomicHeader<'a> {
+    #[inline(always)]
+    fn counted(self) -> Counted<'a> {
+        // SAFETY: each is made from a `Counted` that is atomic, for no longer than it lasts (I2).
+        unsafe { Counted::new(self.0, Counting::Atomic) }
+    }
+}
+
 /// It cannot unwind, which spares each retain a landing pad.
 #[inline(never)]
-extern "C" fn retain_shared(object: Counted, record: Option<OwnRecord>) {
-    let address = object.get().address();
-    match record {
-        Some(record) if record.try_retain_hot(address) => {}
-        _ => retain_atomically(object, record),
+extern "C" fn retain_unowned(object: AtomicHeader) {
+    match OwnRecord::current() {
+        Some(record) if record.try_retain_hot(object.0.address()) => {}
+        None if are_all_counts_plain() => {
+            let isa = Isa(object.0.isa.fetch_add(ONE, Relaxed)).retained();
+            Retained { object: object.counted(), isa }.settle();
+        }
+        record => retain_on_header(object, record),
     }
 }
 
 #[inline(never)]
-extern "C" fn retain_atomically(object: Counted, record: Option<OwnRecord>) {
-    let is_plain = record.is_none() && are_all_counts_plain();
-    if is_plain {
-        LAST_RETAINED.with(|last| last.set(object.get().address()));
-    } else {
-        object.domain().share();
-    }
-    let isa = Isa(object.get().isa.fetch_add(ONE, Relaxed)).retained();
+extern "C" fn retain_on_header(object: AtomicHeader, record: Option<OwnRecord>) {
+    prefetch_for_update(&object.0.isa);
+    let object = object.counted();
+    let isa = Isa(object.add(Which::Main, ONE, Relaxed));
     Retained { object, isa }.settle();
-    if !is_plain {
-        hot::vote(object, record);
+    let is_shared = object.domain().is_shared();
+    if let Some(record) = record.or_else(take_record) {
+        record.expect_own(!is_shared);
+        if is_shared {
+            hot::vote(object, record);
+        }
     }
 }
 
-/// Takes a reference off an atomic header.
-///
 /// # Safety
 /// The caller gives up a reference that it owns, and does as the result says.
 #[inline(never)]
-unsafe fn subtract(object: Counted, is_plain: bool) -> Released {
-    let header = object.get();
-    let (address, rest_of_class) = (header.address(), header.rest_of_class);
-    let before = Isa(if is_plain {
-        header.isa.fetch_add(MINUS_ONE, Release)
-    } else {
-        // The object may become hot at any moment, so the test and the subtraction are one step.
-        let unless_last_of_hot = |isa| {
-            let isa = Isa(isa);
-            if isa.has(HOT) && isa.inline_count_is_one() { None } else { Some(isa.released().0) }
-        };
-        loop {
-            match object.update(Which::Main, unless_last_of_hot) {
-                Ok(before) => break before,
-                Err(_) => hot::cool(object),
-            }
+unsafe fn release_from_header(object: AtomicHeader) -> Released {
+    prefetch_for_update(&object.0.isa);
+    let (object, header) = (object.counted(), object.0);
+    if Isa(header.isa.load(Acquire)).is_unique() {
+        return Released::WasLast;
+    }
+    if let Some(record) = OwnRecord::current() {
+        record.expect_own(!object.domain().is_shared());
+    }
+    let rest_of_class = header.rest_of_class;
+    // The object may become hot at any moment, so the test and the subtraction are one step.
+    let unless_last_of_hot = |isa| {
+        let isa = Isa(isa);
+        if isa.has(HOT) && isa.inline_count_is_one() { None } else { Some(isa.released().0) }
+    };
+    loop {
+        match object.update(Which::Main, unless_last_of_hot) {
+            // SAFETY: that was the subtraction of the caller's reference (I2).
+            Ok(before) => return unsafe { after_subtraction(header, rest_of_class, Isa(before)) },
+            Err(_) => hot::cool(object),
         }
-    });
-    if before.has(SPILLED) {
+    }
+}
+
+/// # Safety
+/// The caller has just subtracted a reference from this atomic header, which then had these parts.
+#[inline(always)]
+unsafe fn after_subtraction(header: *const Header, rest: RestOfClass, before: Isa) -> Released {
+    #[cold]
+    #[inline(never)]
+    extern "C" fn keep_filled(address: usize, class: &Descriptor, before: Isa) {
         if before.inline_count_is_one() {
             fatal("too many threads released one object at the same instant");
         } else if before.released().inline_count() <= REFILL_AT {
-            // SAFETY: the word is from the header (I7), and an atomic refill asks for nothing.
-            unsafe {
-                header::class_in(before, rest_of_class).maker.require_this_copy();
-                spill::refill(address, Counting::Atomic);
-            }
+            class.maker.require_this_copy();
+            // SAFETY: an atomic refill asks for nothing (I5).
+            unsafe { spill::refill(address, Counting::Atomic) }
         }
-    } else if before.inline_count_is_one() {
-        // A load rather than a fence, which ThreadSanitizer does not understand.
-        header.isa.load(Acquire);
-        return Released::WasLast;
+    }
+    // SAFETY: the parts are of one header (I7), and only the last releaser touches it (I5).
+    unsafe {
+        if before.has(SPILLED) {
+            keep_filled(header.addr(), header::class_in(before, rest), before);
+        } else if before.inline_count_is_one() {
+            // A load rather than a fence, which ThreadSanitizer does not understand.
+            (*header).isa.load(Acquire);
+            return Released::WasLast;
+        }
     }
     Released::Survives
 }

@@ -11,6 +11,7 @@ use super::entry::{self, LOCKED, WeakEntry};
 use crate::object::count::access::{Counted, Plain, Which};
 use crate::object::count::bias::domain::Domain;
 use crate::object::count::bias::record::{OwnRecord, WideSection};
+use crate::object::count::bias::registry::take_record;
 use crate::object::count::hot;
 use crate::object::count::strong::Retained;
 use crate::object::events;
@@ -211,7 +212,9 @@ impl<'a> EntryRef<'a> {
         let retained = unsafe { self.target(address) }.and_then(Counted::try_retain_shared);
         self.get().object.store(address, Release);
         let object = retained?.settle();
-        hot::vote(object, record);
+        if let Some(record) = record.or_else(take_record) {
+            hot::vote(object, record);
+        }
         Some(object)
     }
 }

@@ -268,3 +268,5 @@ impl Backoff {
         }
     }
 }
+
+pub(crate) fn prefetch_for_update(_word: &Word) {}

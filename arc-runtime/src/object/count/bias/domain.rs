@@ -57,7 +57,7 @@ impl Domain {
 
     /// Has every plain update of it happened before now?
     #[inline(always)]
-    pub(super) fn is_shared(self) -> bool {
+    pub(in crate::object::count) fn is_shared(self) -> bool {
         self.0 == 0 || STATES[self.bits()].load(Acquire) == SHARED
     }
 

@@ -73,6 +73,11 @@ per_thread! {
     static CURRENT: FlatCell<Option<OwnRecord>> = FlatCell::new(None);
 }
 
+per_thread! {
+    /// The same, unless the last object that this thread had to ask about was shared.
+    static IF_EXPECTING_OWN: FlatCell<Option<OwnRecord>> = FlatCell::new(None);
+}
+
 impl OwnRecord {
     /// There is none before the thread first needs one, or if bias is off.
     #[inline(always)]
@@ -80,9 +85,24 @@ impl OwnRecord {
         read_per_thread!(CURRENT, None)
     }
 
+    /// The record, if the next object is likely to be this thread's own. Finding out means reading
+    /// its header, and for a shared object that fetches a cache line which the update must then
+    /// fetch again.
+    #[inline(always)]
+    pub(in crate::object::count) fn if_expecting_own() -> Option<Self> {
+        read_per_thread!(IF_EXPECTING_OWN, None)
+    }
+
+    #[inline(always)]
+    pub(in crate::object::count) fn expect_own(self, is_expected: bool) {
+        IF_EXPECTING_OWN.with(|record| record.set(if is_expected { Some(self) } else { None }));
+    }
+
     /// For the registry, which lends a record to one thread at a time.
     pub(super) fn set_current(record: Option<&'static Record>) {
-        CURRENT.with(|current| current.set(record.map(|record| Self(record, PhantomData))));
+        let record = record.map(|record| Self(record, PhantomData));
+        CURRENT.with(|current| current.set(record));
+        IF_EXPECTING_OWN.with(|expecting| expecting.set(record));
     }
 
     #[inline(always)]

@@ -205,7 +205,7 @@ impl Drop for Lease {
 
 /// Gives this thread a record, unless bias is off.
 #[inline(always)]
-pub(in crate::object::count) fn take_record() -> Option<OwnRecord> {
+pub(in crate::object) fn take_record() -> Option<OwnRecord> {
     #[cold]
     fn take() -> Option<OwnRecord> {
         let lease = Lease::current();
