@@ -7,7 +7,7 @@ use crate::handles::object::{Object, erased, untyped};
 use crate::handles::storable::Storable;
 use crate::handles::strong::Strong;
 use crate::handles::weak::Weak;
-use crate::object::side_table::associations;
+use crate::object::associations;
 
 /// The methods of every object.
 ///

@@ -10,7 +10,7 @@ use std::sync::atomic::AtomicU8;
 use super::mortal::assert_mortal;
 use crate::handles::object::{Object, untyped};
 use crate::handles::strong::Strong;
-use crate::object::side_table::associations::{self, Hold, TypedPointer};
+use crate::object::associations::{self, Hold, TypedPointer};
 use crate::values::copying::{Copying, copy_keeping_class};
 
 /// The key under which an object can carry a `V`. It must be a `static`: its address is its

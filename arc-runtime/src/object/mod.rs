@@ -6,18 +6,21 @@
 //! | Module | Owns |
 //! |---|---|
 //! | `isa`, `tagged`, `behaviour`, `descriptor`, `header` | What an object's first words mean |
+//! | `side_table` | What an object has beside its header |
 //! | `count` | The right to update them, and the strong count |
 //! | `events` | The points at which the runtime can be watched |
 //! | `reference` | The borrowed and the owned reference that all layers above pass around |
 //! | `weak` | Weak entries, and the words that name them |
-//! | `side_table` | What an object has beside its header; `count` and `weak` use its `overflow` |
-//! | `instance`, `teardown`, `birth` | An object's type, its end and its start |
+//! | `associations` | The objects that an object owns by key |
+//! | `instance`, `teardown`, `birth`, `cyclic` | An object's type, its end and its start |
 //!
 //! SAFETY notes cite the numbered invariants of `docs/architecture.md`.
 
+pub(crate) mod associations;
 pub(crate) mod behaviour;
 pub(crate) mod birth;
 pub(crate) mod count;
+pub(crate) mod cyclic;
 pub(crate) mod descriptor;
 pub(crate) mod events;
 pub(crate) mod header;

@@ -3,6 +3,7 @@
 //! in meaning.
 
 use std::marker::PhantomData;
+use std::mem::ManuallyDrop;
 use std::sync::atomic::Ordering::{self, Relaxed};
 
 use super::bias::domain::Domain;
@@ -161,20 +162,22 @@ impl<'a, T: Stamped> Counted<'a, T> {
         }
     }
 
+    /// Gets the right to update it, which may take a wait for the domain's owner.
+    #[inline(always)]
+    pub(in crate::object) fn access(self) -> Access<'a, T> {
+        let section = match self.counting {
+            Counting::Confined => None,
+            Counting::Atomic => enter_or_share(self.domain()),
+        };
+        Access { target: self, section: ManuallyDrop::new(section) }
+    }
+
     /// Adds with wrapping, and gives the new value.
     #[inline(always)]
     pub(in crate::object) fn add(self, which: Which, delta: usize, order: Ordering) -> usize {
-        let word = self.word(which);
-        if let Counting::Confined = self.counting {
-            // SAFETY: `new` was promised that no other thread reaches the word (I3).
-            return unsafe { word.add_plain(delta) };
-        }
-        let Some(section) = enter_or_share(self.domain()) else {
-            return word.fetch_add(delta, order).wrapping_add(delta);
-        };
-        let new = word.load(Relaxed).wrapping_add(delta);
-        section.store(word, new);
-        section.end();
+        let access = self.access();
+        let new = access.add(which, delta, order);
+        access.end();
         new
     }
 
@@ -185,16 +188,62 @@ impl<'a, T: Stamped> Counted<'a, T> {
         which: Which,
         change: impl Fn(usize) -> Option<usize>,
     ) -> Result<usize, usize> {
-        if let Counting::Atomic = self.counting {
-            return update(self.word(which), self.domain(), change);
+        let access = self.access();
+        let old = access.update(which, change);
+        access.end();
+        old
+    }
+}
+
+/// The right to make several updates in a row. It may be a section, so its holder keeps the rules
+/// of one, does not panic, and calls [`Self::end`].
+#[must_use]
+pub(in crate::object) struct Access<'a, T> {
+    target: Counted<'a, T>,
+    section: ManuallyDrop<Option<Section>>,
+}
+
+impl<T: Stamped> Access<'_, T> {
+    /// Adds with wrapping, and gives the new value.
+    #[inline(always)]
+    pub(in crate::object) fn add(&self, which: Which, delta: usize, order: Ordering) -> usize {
+        let word = self.target.word(which);
+        if let Counting::Confined = self.target.counting {
+            // SAFETY: `Counted::new` was promised that no other thread reaches the word (I3).
+            return unsafe { word.add_plain(delta) };
         }
-        let word = self.word(which);
-        // SAFETY: `new` was promised that no other thread reaches the word (I3).
+        let Some(section) = &*self.section else {
+            return word.fetch_add(delta, order).wrapping_add(delta);
+        };
+        let new = word.load(Relaxed).wrapping_add(delta);
+        section.store(word, new);
+        new
+    }
+
+    /// Applies `change` unless it declines, and gives the old value either way.
+    #[inline(always)]
+    pub(in crate::object) fn update(
+        &self,
+        which: Which,
+        change: impl Fn(usize) -> Option<usize>,
+    ) -> Result<usize, usize> {
+        let word = self.target.word(which);
+        if let Counting::Atomic = self.target.counting {
+            return update_in(self.section.as_ref(), word, change);
+        }
+        // SAFETY: `Counted::new` was promised that no other thread reaches the word (I3).
         unsafe {
             let old = word.get_plain();
             let Some(new) = change(old) else { return Err(old) };
             word.set_plain(new);
             Ok(old)
+        }
+    }
+
+    #[inline(always)]
+    pub(in crate::object) fn end(self) {
+        if let Some(section) = ManuallyDrop::into_inner(self.section) {
+            section.end();
         }
     }
 }
@@ -218,10 +267,19 @@ pub(super) fn update(
     domain: Domain,
     change: impl Fn(usize) -> Option<usize>,
 ) -> Result<usize, usize> {
-    let Some(section) = enter_or_share(domain) else { return word.update(change) };
+    update_in(enter_or_share(domain).as_ref(), word, change)
+}
+
+/// The word's domain is the section's, or with no section is shared.
+#[inline(always)]
+fn update_in(
+    section: Option<&Section>,
+    word: &Word,
+    change: impl Fn(usize) -> Option<usize>,
+) -> Result<usize, usize> {
+    let Some(section) = section else { return word.update(change) };
     let old = word.load(Relaxed);
     let Some(new) = change(old) else { return Err(old) };
     section.store(word, new);
-    section.end();
     Ok(old)
 }

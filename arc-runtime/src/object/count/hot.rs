@@ -58,12 +58,16 @@ fn promote(object: Counted, record: OwnRecord) {
         header.isa.fetch_add(HOT, Relaxed);
     }
     let slot = record.get().slot(header.address());
-    gather(slot, &mut registry);
+    // SAFETY: the slot is in this thread's own record (I16).
+    unsafe { gather(slot, &mut registry) };
     slot.transition_to_open(header.address());
 }
 
-/// Empties a slot that is the caller's own, or is closed and waited out, into its object's header.
-fn gather(slot: &Slot, _locked: &mut Registry) {
+/// Empties a slot into its object's header.
+///
+/// # Safety
+/// The slot is the caller's own, or is closed and waited out.
+unsafe fn gather(slot: &Slot, _locked: &mut Registry) {
     let Some(Share { address, count }) = slot.transition_to_empty() else { return };
     // SAFETY: a slot named the object, so it is hot and atomic, and it cannot cool and die while we
     // hold the registry's lock (I16).
@@ -102,7 +106,8 @@ pub(in crate::object) fn cool(object: Counted) {
     for (record, generation) in records.iter().zip(generations) {
         // A slot that has been filled again since has not been waited out.
         if record.slot(address).generation() == generation {
-            gather(record.slot(address), &mut registry);
+            // SAFETY: this filling of the slot was closed above, and then waited out (I16).
+            unsafe { gather(record.slot(address), &mut registry) };
         }
     }
     if holders(&registry, address).next().is_none() && header.snapshot().has(HOT) {

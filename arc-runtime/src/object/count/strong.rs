@@ -13,6 +13,7 @@ use super::{hot, spill};
 use crate::object::descriptor::Descriptor;
 use crate::object::header::{self, Counting, Header, RestOfClass};
 use crate::object::isa::{HOT, Isa, ONE, REFILL_AT, SPILLED};
+use crate::platform::os::barrier;
 use crate::platform::report::fatal;
 use crate::platform::sync::prefetch_for_update;
 
@@ -107,13 +108,17 @@ impl<'a> Counted<'a> {
         }
     }
 
-    /// For a caller that knows the object to be atomic.
+    /// Atomic counting is right for a confined object too, if slow.
     #[inline]
     pub(in crate::object) fn retain_atomic(self) {
+        if !barrier::MAY_EXIST {
+            return AtomicHeader(self.get()).retain_plainly();
+        }
         if let Some(record) = OwnRecord::if_expecting_own()
             && let Some(section) = record.enter(self.domain())
         {
-            let retained = self.retain_in(&section);
+            // SAFETY: the section was entered for this object's domain (I4).
+            let retained = unsafe { self.retain_in(&section) };
             section.end();
             retained.settle();
             return;
@@ -121,9 +126,10 @@ impl<'a> Counted<'a> {
         retain_unowned(AtomicHeader(self.get()));
     }
 
+    /// # Safety
     /// The section is of the object's domain.
     #[inline(always)]
-    pub(in crate::object) fn retain_in(self, section: &Section) -> Retained<'a> {
+    pub(in crate::object) unsafe fn retain_in(self, section: &Section) -> Retained<'a> {
         let isa = self.get().snapshot().retained();
         section.store(&self.get().isa, isa.0);
         Retained { object: self, isa }
@@ -133,7 +139,8 @@ impl<'a> Counted<'a> {
     #[inline(always)]
     pub(crate) fn retain_within(self, section: &WideSection) -> Option<Retained<'a>> {
         match section.of(self.domain()) {
-            Some(section) => Some(self.retain_in(section)),
+            // SAFETY: `of` has found that the section covers this object's domain (I4).
+            Some(section) => Some(unsafe { self.retain_in(section) }),
             None => None,
         }
     }
@@ -175,16 +182,27 @@ impl<'a> Counted<'a> {
     ) -> Released {
         let header = self.get();
         // With a record, the header has been read already, and is the cheapest thing to ask.
-        if let Some(_) = record
-            && Isa(header.isa.load(Acquire)).is_unique()
-        {
-            return Released::WasLast;
+        if let Some(record) = record {
+            if Isa(header.isa.load(Acquire)).is_unique() {
+                return Released::WasLast;
+            }
+            if let Some(section) = record.enter(self.domain()) {
+                let isa = header.snapshot();
+                if isa.inline_count_is_one() && !isa.has(SPILLED) {
+                    section.store(&header.isa, isa.released().0);
+                    section.end();
+                    return Released::WasLast;
+                }
+            }
         }
         // SAFETY: the reference is still the caller's, since nothing above has taken it (I2).
         unsafe {
             match OwnRecord::current() {
                 Some(record) if record.try_release_hot(header.address()) => Released::Survives,
                 None if are_all_counts_plain() => {
+                    if is_sole_holder(header) {
+                        return Released::WasLast;
+                    }
                     let rest_of_class = header.rest_of_class;
                     let before = Isa(header.isa.fetch_add(MINUS_ONE, Release));
                     after_subtraction(header, rest_of_class, before)
@@ -233,6 +251,13 @@ impl<'a> AtomicHeader<'a> {
         // SAFETY: each is made from a `Counted` that is atomic, for no longer than it lasts (I2).
         unsafe { Counted::new(self.0, Counting::Atomic) }
     }
+
+    /// For a process in which nothing is biased or hot.
+    #[inline(always)]
+    fn retain_plainly(self) {
+        let isa = Isa(self.0.isa.fetch_add(ONE, Relaxed)).retained();
+        Retained { object: self.counted(), isa }.settle();
+    }
 }
 
 /// It cannot unwind, which spares each retain a landing pad.
@@ -240,10 +265,7 @@ impl<'a> AtomicHeader<'a> {
 extern "C" fn retain_unowned(object: AtomicHeader) {
     match OwnRecord::current() {
         Some(record) if record.try_retain_hot(object.0.address()) => {}
-        None if are_all_counts_plain() => {
-            let isa = Isa(object.0.isa.fetch_add(ONE, Relaxed)).retained();
-            Retained { object: object.counted(), isa }.settle();
-        }
+        None if are_all_counts_plain() => object.retain_plainly(),
         record => retain_on_header(object, record),
     }
 }
@@ -267,9 +289,8 @@ extern "C" fn retain_on_header(object: AtomicHeader, record: Option<OwnRecord>) 
 /// The caller gives up a reference that it owns, and does as the result says.
 #[inline(never)]
 unsafe fn release_from_header(object: AtomicHeader) -> Released {
-    prefetch_for_update(&object.0.isa);
     let (object, header) = (object.counted(), object.0);
-    if Isa(header.isa.load(Acquire)).is_unique() {
+    if is_sole_holder(header) {
         return Released::WasLast;
     }
     if let Some(record) = OwnRecord::current() {
@@ -288,6 +309,13 @@ unsafe fn release_from_header(object: AtomicHeader) -> Released {
             Err(_) => hot::cool(object),
         }
     }
+}
+
+/// If so, the caller's release is the last, and needs no update. If not, the line is ready for one.
+#[inline(always)]
+fn is_sole_holder(header: &Header) -> bool {
+    prefetch_for_update(&header.isa);
+    Isa(header.isa.load(Acquire)).is_unique()
 }
 
 /// # Safety

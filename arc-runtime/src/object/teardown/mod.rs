@@ -25,16 +25,37 @@ pub(super) unsafe fn deallocate<T: Instance>(object: NonNull<u8>) {
     let this = object.as_ptr() as *mut T;
     // SAFETY: a `T` is counted that way, and the caller has it to itself (I2).
     let dying = unsafe { Dying::new(object, T::COUNTING) };
-    if !T::HAS_HOOK && !T::NEEDS_DROP && !dying.has(WEAKLY_REFERENCED | HAS_ASSOCIATIONS) {
-        // SAFETY: the object is whole (I1), and has nothing to be destroyed first.
-        return unsafe { dying.free_at_once(&T::shape(flat::borrow(this))) };
+    // SAFETY: the object is whole (I1), and nothing has been done to it yet (I2).
+    unsafe {
+        if T::HAS_HOOK || T::NEEDS_DROP {
+            destroy(this);
+        } else if dying.has(WEAKLY_REFERENCED | HAS_ASSOCIATIONS) {
+            destroy_attached(this);
+        } else {
+            dying.free_at_once(&T::shape(flat::borrow(this)));
+        }
     }
-    // SAFETY: nothing has been done to the object yet (I2).
-    unsafe { destroy(this) }
 }
 
-/// Apart, so that an object with nothing to destroy saves no registers.
+/// Apart, so that an object with nothing at all to destroy saves no registers.
 ///
+/// # Safety
+/// The caller made the last release of this object, which has no hook and no field to drop, and has
+/// run no user code since.
+#[inline(never)]
+unsafe fn destroy_attached<T: Instance>(this: *mut T) {
+    // SAFETY: a `T` is counted that way, and the caller has it to itself (I2).
+    unsafe {
+        let dying = Dying::new(Header::at(this.addr()).allocation(), T::COUNTING);
+        if dying.has(HAS_ASSOCIATIONS) {
+            return destroy(this);
+        }
+        if let Fate::Dies(doomed) = dying.begin(false, || ()) {
+            doomed.free(&T::shape(flat::borrow(this)));
+        }
+    }
+}
+
 /// # Safety
 /// The caller made the last release of this object, and has run no user code since.
 #[inline]

@@ -2,13 +2,13 @@
 
 use std::ptr::NonNull;
 
+use crate::object::associations;
 use crate::object::count::access::Counted;
 use crate::object::count::strong::Released;
 use crate::object::descriptor::Descriptor;
 use crate::object::events::{self, Kind};
 use crate::object::header::{Counting, Header};
 use crate::object::isa::{DEALLOCATING, HAS_ASSOCIATIONS, Isa, ONE, WEAKLY_REFERENCED};
-use crate::object::side_table::associations;
 use crate::platform::flat;
 use crate::platform::panics::Panics;
 use crate::platform::slabs::{self, Shape};
@@ -151,8 +151,16 @@ impl Doomed {
             if Isa(self.header().isa.get_plain()).has(HAS_ASSOCIATIONS) {
                 associations::release_all_at_death(self.header(), panics);
             }
-            events::object(Kind::Free, self.header());
-            slabs::free(self.0, shape);
+            self.free(shape);
         }
+    }
+
+    /// # Safety
+    /// The object has this shape, and no field or association left.
+    #[inline(always)]
+    pub(super) unsafe fn free(self, shape: &Shape) {
+        events::object(Kind::Free, self.header());
+        // SAFETY: nothing is left of the object but its memory (I10).
+        unsafe { slabs::free(self.0, shape) }
     }
 }

@@ -6,7 +6,7 @@
 use std::ptr;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use crate::object::count::access::{Counted, Plain, Stamped, Which};
+use crate::object::count::access::{Access, Counted, Plain, Stamped, Which};
 use crate::object::count::bias::domain::Domain;
 use crate::object::header::Counting;
 use crate::platform::flat;
@@ -17,7 +17,7 @@ use crate::platform::sync::Word;
 #[repr(C, align(16))]
 pub(crate) struct WeakEntry {
     /// The object's address, perhaps with `LOCKED`, or zero once it dies.
-    pub(super) object: Word,
+    pub(in crate::object) object: Word,
     /// From the top: a count of references, `IS_CONFINED` and the object's domain.
     pub(in crate::object) references: Word,
 }
@@ -46,7 +46,7 @@ impl Stamped for WeakEntry {
 
 impl WeakEntry {
     #[inline(always)]
-    pub(super) fn address(&self) -> usize {
+    pub(in crate::object) fn address(&self) -> usize {
         ptr::from_ref(self).addr()
     }
 
@@ -84,7 +84,7 @@ impl Plain<'_, WeakEntry> {
 impl<'a> Counted<'a, WeakEntry> {
     /// A new entry with two references: the object's and the caller's.
     #[inline(always)]
-    pub(super) fn allocate(object: Counted<'a>) -> Self {
+    pub(in crate::object) fn allocate(object: Counted<'a>) -> Self {
         let stamp = match object.counting() {
             Counting::Confined => IS_CONFINED,
             Counting::Atomic => object.domain().bits(),
@@ -116,13 +116,25 @@ impl<'a> Counted<'a, WeakEntry> {
     /// The caller gives up a reference that it owns.
     #[inline(always)]
     pub(super) unsafe fn remove_reference(self) {
-        // A sole holder needs no update, and so no revocation. The last load is for its ordering.
-        if self.references() == 1
-            || self.add(Which::Stamped, MINUS_ONE, Release) < REFERENCE && self.references() == 0
-        {
-            // SAFETY: no reference is left (I6).
-            unsafe { free(self.get().address()) }
+        // SAFETY: the reference is the caller's, and the entry is freed only if none is left (I6).
+        unsafe {
+            // A sole holder needs no update, and so no revocation.
+            if self.references() == 1 || self.is_last_to_leave(self.access()) {
+                free(self.get().address());
+            }
         }
+    }
+
+    /// Subtracts a reference, and says whether the caller must free the entry.
+    ///
+    /// # Safety
+    /// The caller gives up a reference that it owns, and the access is to this entry.
+    #[inline(always)]
+    pub(super) unsafe fn is_last_to_leave(self, access: Access<WeakEntry>) -> bool {
+        let left = access.add(Which::Stamped, MINUS_ONE, Release);
+        access.end();
+        // The load is for its ordering.
+        left < REFERENCE && self.references() == 0
     }
 }
 

@@ -4,7 +4,6 @@
 //! death clears. A handle or a field holds a `word` that names the entry, and C holds one in a
 //! `variable`.
 
-pub(crate) mod early;
 pub(super) mod entry;
 pub(super) mod protocol;
 mod sole;

@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use super::entry::{self, LOCKED, WeakEntry};
 use crate::object::count::access::{Counted, Plain, Which};
 use crate::object::count::bias::domain::Domain;
-use crate::object::count::bias::record::{OwnRecord, WideSection};
+use crate::object::count::bias::record::{OwnRecord, Section, WideSection};
 use crate::object::count::bias::registry::take_record;
 use crate::object::count::hot;
 use crate::object::count::strong::Retained;
@@ -23,7 +23,7 @@ use crate::platform::sync::Backoff;
 /// Stands in a header for an entry that only the side table can name.
 const WIDE_ENTRY: usize = 1;
 
-pub(super) type EntryRef<'a> = Counted<'a, WeakEntry>;
+pub(in crate::object) type EntryRef<'a> = Counted<'a, WeakEntry>;
 
 impl<'a> Counted<'a> {
     #[inline(always)]
@@ -61,17 +61,13 @@ impl<'a> Counted<'a> {
 
     /// Says whether the object had no entry yet.
     #[inline(always)]
-    pub(super) fn try_attach(self, entry: EntryRef) -> bool {
+    pub(in crate::object) fn try_attach(self, entry: EntryRef) -> bool {
         let address = entry.get().address();
-        let is_attached = if address <= usize::MAX >> Domain::BITS {
+        if address <= usize::MAX >> Domain::BITS {
             self.publish(address)
         } else {
             self.attach_wide_entry(address)
-        };
-        if is_attached {
-            self.add(Which::Main, WEAKLY_REFERENCED, Relaxed);
         }
-        is_attached
     }
 
     /// Says whether the header had no entry yet.
@@ -79,7 +75,13 @@ impl<'a> Counted<'a> {
     fn publish(self, name: usize) -> bool {
         let unless_taken =
             |word| if word >> Domain::BITS == 0 { Some(word | name << Domain::BITS) } else { None };
-        matches!(self.update(Which::Stamped, unless_taken), Ok(_))
+        let access = self.access();
+        let is_published = matches!(access.update(Which::Stamped, unless_taken), Ok(_));
+        if is_published {
+            access.add(Which::Main, WEAKLY_REFERENCED, Relaxed);
+        }
+        access.end();
+        is_published
     }
 
     #[cold]
@@ -99,19 +101,25 @@ impl<'a> Counted<'a> {
     #[inline(always)]
     pub(in crate::object) unsafe fn clear_weak_references(self) {
         let Some(entry) = self.weak_entry() else { return };
-        let weak_references = entry.references() - 1;
-        if weak_references > 0 {
+        let (address, weak_references) = (entry.get().address(), entry.references() - 1);
+        // With no other holder there is nothing to update, and so no revocation.
+        let is_last_holder = weak_references == 0 || {
             let unless_locked = |word| if word & LOCKED == 0 { Some(0) } else { None };
-            let mut backoff = Backoff::new();
-            while let Err(_) = entry.update(Which::Main, unless_locked) {
+            let (access, mut backoff) = (entry.access(), Backoff::new());
+            // Only another thread can hold the lock now, so there is no wait inside a section.
+            while let Err(_) = access.update(Which::Main, unless_locked) {
                 backoff.wait();
             }
-        }
+            // SAFETY: the object owns a reference to its entry, and is done with it (I6).
+            unsafe { entry.is_last_to_leave(access) }
+        };
         let header = self.get();
-        // SAFETY: the object gives up its own reference to the entry (I6). That is cleared or has
-        // no reader, so no other thread can reach the header now (I2).
+        // SAFETY: the object has given up its own reference to the entry (I6). That is cleared or
+        // has no reader, so no other thread can reach the header now (I2).
         let extension = unsafe {
-            entry.remove_reference();
+            if is_last_holder {
+                entry::free(address);
+            }
             let extension = header.extension.get_plain();
             header.extension.set_plain(Domain::of(extension).bits());
             extension
@@ -164,10 +172,8 @@ impl<'a> EntryRef<'a> {
         if let Some(record) = record
             && let Some(section) = record.enter(self.domain())
         {
-            // SAFETY: another thread revokes before it clears, and so waits for the section (I4).
-            let target = unsafe { self.target(self.get().object.load(Relaxed)) };
-            let Some(target) = target else { return None };
-            let retained = target.retain_in(&section);
+            // SAFETY: the section was entered for this entry's domain (I4).
+            let Some(retained) = (unsafe { self.retain_target_in(&section) }) else { return None };
             section.end();
             return Some(retained.settle());
         }
@@ -178,10 +184,21 @@ impl<'a> EntryRef<'a> {
     #[inline(always)]
     pub(super) fn retain_target_within(self, wide: &WideSection) -> Option<Retained<'a>> {
         let Some(section) = wide.of(self.domain()) else { return None };
-        // SAFETY: another thread revokes before it clears, and so waits for the section (I4).
-        match unsafe { self.target(self.get().object.load(Relaxed)) } {
-            Some(target) => Some(target.retain_in(section)),
-            None => None,
+        // SAFETY: `of` has found that the section covers this entry's domain (I4).
+        unsafe { self.retain_target_in(section) }
+    }
+
+    /// # Safety
+    /// The section is of the entry's domain.
+    #[inline(always)]
+    unsafe fn retain_target_in(self, section: &Section) -> Option<Retained<'a>> {
+        // SAFETY: another thread revokes before it clears, and so waits for the section, whose
+        // domain is the object's too (I4).
+        unsafe {
+            match self.target(self.get().object.load(Relaxed)) {
+                Some(target) => Some(target.retain_in(section)),
+                None => None,
+            }
         }
     }
 

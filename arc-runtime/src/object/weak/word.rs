@@ -54,7 +54,7 @@ impl<'a> WeakWord<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn naming(entry: EntryRef<'a>) -> Self {
+    pub(in crate::object) fn naming(entry: EntryRef<'a>) -> Self {
         let mark = if let Counting::Confined = entry.counting() { CONFINED } else { 0 };
         Self(entry.get().address() | mark, PhantomData)
     }
@@ -226,7 +226,7 @@ impl OwnedWeak {
     /// The word is [`NIL`], or is from [`Self::into_bits`] and its reference passes to the result.
     /// If its object is or was confined, that was to this thread.
     #[inline(always)]
-    pub(super) unsafe fn from_bits(word: usize) -> Self {
+    pub(in crate::object) unsafe fn from_bits(word: usize) -> Self {
         Self(word, PhantomData)
     }
 

@@ -12,6 +12,8 @@ use loom::sync::atomic::{AtomicUsize, Ordering::AcqRel};
 use crate::platform::model::{MAX_THREADS, THREAD_INDEX};
 use crate::platform::os::{Barrier, ThreadId};
 
+pub(crate) const MAY_EXIST: bool = true;
+
 thread_local! {
     static ANSWER: Cell<Barrier> = const { Cell::new(Barrier::Refused) };
     static MEETING_POINTS: RefCell<Rc<[AtomicUsize]>> = RefCell::default();

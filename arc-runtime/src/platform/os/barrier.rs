@@ -8,6 +8,9 @@ use libc::{c_int, c_long, cpu_set_t};
 
 use super::{Barrier, ThreadId};
 
+/// Where this is false, the code for bias and hot counts is compiled out.
+pub(crate) const MAY_EXIST: bool = true;
+
 const THIS_THREAD: ThreadId = ThreadId(0);
 const MOST_CPUS: usize = 8 * size_of::<cpu_set_t>();
 

@@ -3,6 +3,8 @@
 
 use super::{Barrier, ThreadId};
 
+pub(crate) const MAY_EXIST: bool = false;
+
 pub(crate) fn is_available() -> bool {
     false
 }

@@ -15,10 +15,10 @@ use crate::handles::object::{Object, untyped};
 use crate::handles::strong::Strong;
 use crate::handles::weak::Weak;
 use crate::object::birth::{self, Described};
+use crate::object::cyclic::allocate_cyclic;
 use crate::object::header::Header;
 use crate::object::instance::Instance;
 use crate::object::teardown::emptied::release_taking;
-use crate::object::weak::early::allocate_cyclic;
 use crate::platform::slabs::{self, Shape};
 
 /// What a [`Boxed`](crate::Boxed) can hold: any sized `'static` type, a slice of one, or `str`.

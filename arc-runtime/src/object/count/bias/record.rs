@@ -10,6 +10,7 @@ use std::sync::atomic::Ordering::{Acquire, Release};
 use super::domain::Domain;
 use super::slot::Slot;
 use crate::platform::flat::FlatCell;
+use crate::platform::os::barrier;
 use crate::platform::sync::{Word, light_fence, limit, per_thread, read_per_thread, repeat};
 
 /// Classes are hashed to this many domains per thread.
@@ -82,7 +83,7 @@ impl OwnRecord {
     /// There is none before the thread first needs one, or if bias is off.
     #[inline(always)]
     pub(crate) fn current() -> Option<Self> {
-        read_per_thread!(CURRENT, None)
+        if barrier::MAY_EXIST { read_per_thread!(CURRENT, None) } else { None }
     }
 
     /// The record, if the next object is likely to be this thread's own. Finding out means reading
@@ -90,7 +91,7 @@ impl OwnRecord {
     /// fetch again.
     #[inline(always)]
     pub(in crate::object::count) fn if_expecting_own() -> Option<Self> {
-        read_per_thread!(IF_EXPECTING_OWN, None)
+        if barrier::MAY_EXIST { read_per_thread!(IF_EXPECTING_OWN, None) } else { None }
     }
 
     #[inline(always)]
@@ -143,9 +144,6 @@ impl OwnRecord {
     #[inline(always)]
     pub(in crate::object::count) fn try_add_hot(self, address: usize, delta: usize) -> bool {
         let slot = self.0.slot(address);
-        if !slot.is_open_for(address) {
-            return false;
-        }
         let section = self.announce(address);
         let is_added = slot.is_open_for(address) && slot.try_add(delta);
         section.end();

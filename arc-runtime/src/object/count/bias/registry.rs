@@ -89,7 +89,7 @@ global! {
 /// May an atomic count be updated without a look at its header first?
 #[inline(always)]
 pub(in crate::object::count) fn are_all_counts_plain() -> bool {
-    UNBIASED.load(Acquire) == ALL_PLAIN
+    !barrier::MAY_EXIST || UNBIASED.load(Acquire) == ALL_PLAIN
 }
 
 pub(in crate::object::count) fn lock() -> Guard<'static, Registry> {
@@ -216,7 +216,7 @@ pub(in crate::object) fn take_record() -> Option<OwnRecord> {
         OwnRecord::set_current(lease.0.get());
         OwnRecord::current()
     }
-    if UNBIASED.load(Relaxed) == 0 { take() } else { None }
+    if barrier::MAY_EXIST && UNBIASED.load(Relaxed) == 0 { take() } else { None }
 }
 
 pub(crate) fn is_enabled() -> bool {

@@ -1,7 +1,8 @@
 //! The rows in which a second thread takes part.
 
 use std::hint::black_box;
-use std::sync::{Arc, Barrier, Mutex, mpsc};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, mpsc};
 use std::thread;
 
 use arc_benchmarks::size::scaled;
@@ -184,14 +185,19 @@ fn elsewhere(operation: impl Fn() + Sync) -> f64 {
 
 /// Times the operation while another thread does the same.
 fn together(operation: impl Fn() + Sync) -> f64 {
-    on_two_threads(|_| repeat(&operation))
+    const REPEATS: u8 = 16;
+    on_two_threads(|_| (0..REPEATS).map(|_| repeat(&operation)).sum::<f64>() / f64::from(REPEATS))
 }
 
 /// Runs a round on this thread and another at once, each with its index, and gives the mean.
 fn on_two_threads(round: impl Fn(u64) -> f64 + Sync) -> f64 {
-    let start = Barrier::new(2);
+    // A thread that sleeps at a barrier may wake only after the other has finished its round.
+    let absent = AtomicUsize::new(2);
     let run = |index| {
-        start.wait();
+        absent.fetch_sub(1, Relaxed);
+        while absent.load(Relaxed) != 0 {
+            thread::yield_now();
+        }
         round(index)
     };
     thread::scope(|scope| {

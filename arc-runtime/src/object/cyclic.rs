@@ -6,9 +6,9 @@
 use std::ptr::NonNull;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::entry::WeakEntry;
-use super::protocol::EntryRef;
-use super::word::{OwnedWeak, WeakWord};
+use super::weak::entry::WeakEntry;
+use super::weak::protocol::EntryRef;
+use super::weak::word::{OwnedWeak, WeakWord};
 use crate::object::birth::{self, Described};
 use crate::object::count::access::{Counted, Which};
 use crate::object::header::Header;

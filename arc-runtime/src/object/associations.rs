@@ -6,7 +6,7 @@ use std::mem::MaybeUninit;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::key::Key;
+use super::side_table::key::Key;
 use crate::object::count::access::Which;
 use crate::object::count::bias::domain::Domain;
 use crate::object::events;
