@@ -10,7 +10,7 @@ use std::num::NonZero;
 use std::ptr::NonNull;
 
 use super::count::access::{Counted, Plain};
-use super::count::bias::record::OwnRecord;
+use super::count::bias::record::Outlook;
 use super::count::strong::{Attempt, Released};
 use super::descriptor::Descriptor;
 use super::events::{self, Kind};
@@ -272,13 +272,13 @@ unsafe fn release_confined(object: Plain) {
 #[inline]
 unsafe fn release_atomic(header: &Header) {
     /// # Safety
-    /// `start_atomic_release` has just been left unfinished, with this record.
+    /// `start_atomic_release` has just been left unfinished, with this outlook.
     #[inline(never)]
-    unsafe fn finish(header: &Header, record: Option<OwnRecord>) {
+    unsafe fn finish(header: &Header, outlook: Outlook) {
         // SAFETY: the reference is still ours (I2), and each step is the one asked for.
         unsafe {
             let object = Counted::new(header, Counting::Atomic);
-            if let Released::WasLast = object.finish_atomic_release(record) {
+            if let Released::WasLast = object.finish_atomic_release(outlook) {
                 deallocate(header, header.snapshot());
             }
         }
@@ -287,8 +287,8 @@ unsafe fn release_atomic(header: &Header) {
     // SAFETY: the reference is the caller's (I2), and each step is the one asked for.
     unsafe {
         let object = Counted::new(header, Counting::Atomic);
-        if let Attempt::Unfinished(record) = object.start_atomic_release() {
-            finish(header, record);
+        if let Attempt::Unfinished(outlook) = object.start_atomic_release() {
+            finish(header, outlook);
         }
     }
 }

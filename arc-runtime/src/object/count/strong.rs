@@ -7,7 +7,7 @@
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use super::access::{Counted, Plain, Which};
-use super::bias::record::{OwnRecord, Section, WideSection};
+use super::bias::record::{Outlook, OwnRecord, Section, WideSection};
 use super::bias::registry::{are_all_counts_plain, take_record};
 use super::{hot, spill};
 use crate::object::descriptor::Descriptor;
@@ -114,7 +114,8 @@ impl<'a> Counted<'a> {
         if !barrier::MAY_EXIST {
             return AtomicHeader(self.get()).retain_plainly();
         }
-        if let Some(record) = OwnRecord::if_expecting_own()
+        let outlook = Outlook::now();
+        if let Some(record) = outlook.record_if_expecting_own()
             && let Some(section) = record.enter(self.domain())
         {
             // SAFETY: the section was entered for this object's domain (I4).
@@ -123,7 +124,7 @@ impl<'a> Counted<'a> {
             retained.settle();
             return;
         }
-        retain_unowned(AtomicHeader(self.get()));
+        retain_unowned(AtomicHeader(self.get()), outlook);
     }
 
     /// # Safety
@@ -159,8 +160,11 @@ impl<'a> Counted<'a> {
     /// The object is atomic. The caller gives up a reference that it owns, and does as the result
     /// says.
     #[inline(always)]
-    pub(in crate::object) unsafe fn start_atomic_release(self) -> Attempt<Option<OwnRecord>> {
-        let Some(record) = OwnRecord::if_expecting_own() else { return Attempt::Unfinished(None) };
+    pub(in crate::object) unsafe fn start_atomic_release(self) -> Attempt<Outlook> {
+        let outlook = Outlook::now();
+        let Some(record) = outlook.record_if_expecting_own() else {
+            return Attempt::Unfinished(outlook);
+        };
         // If the domain turns out to be ours, no other thread has written the word meanwhile.
         let isa = self.get().snapshot().released();
         if !isa.needs_attention()
@@ -170,19 +174,16 @@ impl<'a> Counted<'a> {
             section.end();
             return Attempt::Done;
         }
-        Attempt::Unfinished(Some(record))
+        Attempt::Unfinished(outlook)
     }
 
     /// # Safety
-    /// `start_atomic_release` has just been left unfinished, with this record.
+    /// `start_atomic_release` has just been left unfinished, with this outlook.
     #[inline(always)]
-    pub(in crate::object) unsafe fn finish_atomic_release(
-        self,
-        record: Option<OwnRecord>,
-    ) -> Released {
+    pub(in crate::object) unsafe fn finish_atomic_release(self, outlook: Outlook) -> Released {
         let header = self.get();
-        // With a record, the header has been read already, and is the cheapest thing to ask.
-        if let Some(record) = record {
+        // The header has been read already then, and is the cheapest thing to ask.
+        if let Some(record) = outlook.record_if_expecting_own() {
             if Isa(header.isa.load(Acquire)).is_unique() {
                 return Released::WasLast;
             }
@@ -197,7 +198,7 @@ impl<'a> Counted<'a> {
         }
         // SAFETY: the reference is still the caller's, since nothing above has taken it (I2).
         unsafe {
-            match OwnRecord::current() {
+            match outlook.record() {
                 Some(record) if record.try_release_hot(header.address()) => Released::Survives,
                 None if are_all_counts_plain() => {
                     if is_sole_holder(header) {
@@ -207,7 +208,7 @@ impl<'a> Counted<'a> {
                     let before = Isa(header.isa.fetch_add(MINUS_ONE, Release));
                     after_subtraction(header, rest_of_class, before)
                 }
-                _ => release_from_header(AtomicHeader(header)),
+                _ => release_from_header(AtomicHeader(header), outlook),
             }
         }
     }
@@ -225,7 +226,7 @@ impl<'a> Counted<'a> {
                 },
                 None => match self.start_atomic_release() {
                     Attempt::Done => Released::Survives,
-                    Attempt::Unfinished(record) => self.finish_atomic_release(record),
+                    Attempt::Unfinished(outlook) => self.finish_atomic_release(outlook),
                 },
             }
         }
@@ -252,7 +253,15 @@ impl<'a> AtomicHeader<'a> {
         unsafe { Counted::new(self.0, Counting::Atomic) }
     }
 
-    /// For a process in which nothing is biased or hot.
+    #[inline(always)]
+    fn record_if_shared_as_expected(self, outlook: Outlook) -> Option<OwnRecord> {
+        match outlook.record_if_expecting_own() {
+            None if self.counted().domain().is_shared() => outlook.record(),
+            _ => None,
+        }
+    }
+
+    /// For an object whose domain is shared.
     #[inline(always)]
     fn retain_plainly(self) {
         let isa = Isa(self.0.isa.fetch_add(ONE, Relaxed)).retained();
@@ -262,53 +271,75 @@ impl<'a> AtomicHeader<'a> {
 
 /// It cannot unwind, which spares each retain a landing pad.
 #[inline(never)]
-extern "C" fn retain_unowned(object: AtomicHeader) {
-    match OwnRecord::current() {
+extern "C" fn retain_unowned(object: AtomicHeader, outlook: Outlook) {
+    match outlook.record() {
         Some(record) if record.try_retain_hot(object.0.address()) => {}
         None if are_all_counts_plain() => object.retain_plainly(),
-        record => retain_on_header(object, record),
+        _ => retain_on_header(object, outlook),
     }
 }
 
 #[inline(never)]
-extern "C" fn retain_on_header(object: AtomicHeader, record: Option<OwnRecord>) {
-    prefetch_for_update(&object.0.isa);
-    let object = object.counted();
-    let isa = Isa(object.add(Which::Main, ONE, Relaxed));
-    Retained { object, isa }.settle();
-    let is_shared = object.domain().is_shared();
-    if let Some(record) = record.or_else(take_record) {
-        record.expect_own(!is_shared);
-        if is_shared {
-            hot::vote(object, record);
+extern "C" fn retain_on_header(object: AtomicHeader, outlook: Outlook) {
+    #[cold]
+    #[inline(never)]
+    extern "C" fn retain_unexpected(object: AtomicHeader) {
+        let object = object.counted();
+        Retained { object, isa: Isa(object.add(Which::Main, ONE, Relaxed)) }.settle();
+        if let Some(record) = OwnRecord::current().or_else(take_record) {
+            record.expect_shared(object.domain().is_shared());
+            if object.domain().is_shared() {
+                hot::vote(object, record);
+            }
         }
     }
+    prefetch_for_update(&object.0.isa);
+    let Some(record) = object.record_if_shared_as_expected(outlook) else {
+        return retain_unexpected(object);
+    };
+    object.retain_plainly();
+    hot::vote(object.counted(), record);
 }
 
 /// # Safety
 /// The caller gives up a reference that it owns, and does as the result says.
 #[inline(never)]
-unsafe fn release_from_header(object: AtomicHeader) -> Released {
-    let (object, header) = (object.counted(), object.0);
+unsafe fn release_from_header(object: AtomicHeader, outlook: Outlook) -> Released {
+    /// The object may become hot at any moment, so the test and the subtraction are one step.
+    #[inline(always)]
+    fn unless_last_of_hot(isa: usize) -> Option<usize> {
+        let isa = Isa(isa);
+        if isa.has(HOT) && isa.inline_count_is_one() { None } else { Some(isa.released().0) }
+    }
+    /// Gives the word from before the subtraction.
+    #[cold]
+    #[inline(never)]
+    fn subtract_unexpected(object: AtomicHeader) -> usize {
+        let object = object.counted();
+        if let Some(record) = OwnRecord::current().or_else(take_record) {
+            record.expect_shared(object.domain().is_shared());
+        }
+        loop {
+            match object.update(Which::Main, unless_last_of_hot) {
+                Ok(before) => return before,
+                Err(_) => hot::cool(object),
+            }
+        }
+    }
+    let header = object.0;
     if is_sole_holder(header) {
         return Released::WasLast;
     }
-    if let Some(record) = OwnRecord::current() {
-        record.expect_own(!object.domain().is_shared());
-    }
     let rest_of_class = header.rest_of_class;
-    // The object may become hot at any moment, so the test and the subtraction are one step.
-    let unless_last_of_hot = |isa| {
-        let isa = Isa(isa);
-        if isa.has(HOT) && isa.inline_count_is_one() { None } else { Some(isa.released().0) }
+    let before = if let Some(_) = object.record_if_shared_as_expected(outlook)
+        && let Ok(before) = header.isa.update(unless_last_of_hot)
+    {
+        before
+    } else {
+        subtract_unexpected(object)
     };
-    loop {
-        match object.update(Which::Main, unless_last_of_hot) {
-            // SAFETY: that was the subtraction of the caller's reference (I2).
-            Ok(before) => return unsafe { after_subtraction(header, rest_of_class, Isa(before)) },
-            Err(_) => hot::cool(object),
-        }
-    }
+    // SAFETY: that was the subtraction of the caller's reference (I2).
+    unsafe { after_subtraction(header, rest_of_class, Isa(before)) }
 }
 
 /// If so, the caller's release is the last, and needs no update. If not, the line is ready for one.

@@ -3,13 +3,13 @@
 //! A section takes no lock, runs no user code and does not nest (I4).
 
 use std::marker::PhantomData;
-use std::mem::ManuallyDrop;
+use std::mem::{self, ManuallyDrop};
 use std::ptr;
 use std::sync::atomic::Ordering::{Acquire, Release};
 
 use super::domain::Domain;
 use super::slot::Slot;
-use crate::platform::flat::FlatCell;
+use crate::platform::flat::{self, FlatCell};
 use crate::platform::os::barrier;
 use crate::platform::sync::{Word, light_fence, limit, per_thread, read_per_thread, repeat};
 
@@ -60,8 +60,9 @@ impl Record {
     /// The one slot that could hold the object. The golden ratio spreads neighbours evenly.
     #[inline(always)]
     pub(in crate::object::count) fn slot(&self, address: usize) -> &Slot {
-        const SPREAD: u64 = 0x9E37_79B9_7F4A_7C15 >> 3;
-        &self.slots[((address as u64).wrapping_mul(SPREAD) >> 56) as usize % SLOTS]
+        const SPREAD: u32 = 0x9E37_79B9 >> 3;
+        #[expect(clippy::cast_possible_truncation, reason = "the low bits tell neighbours apart")]
+        &self.slots[((address as u32).wrapping_mul(SPREAD) >> 24) as usize % SLOTS]
     }
 }
 
@@ -70,40 +71,70 @@ impl Record {
 #[repr(transparent)]
 pub(crate) struct OwnRecord(&'static Record, PhantomData<*const ()>);
 
-per_thread! {
-    static CURRENT: FlatCell<Option<OwnRecord>> = FlatCell::new(None);
-}
+/// This thread's record if it has one, and whether its next object is likely to be its own.
+///
+/// Finding that out means reading the object's header. For a shared object that fetches a cache
+/// line which the update must then fetch again. So the guess is: whatever the last one was.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub(in crate::object) struct Outlook(*const Record);
+
+/// In the low bit of an outlook, and always if it has no record.
+const EXPECTS_SHARED: usize = 1;
 
 per_thread! {
-    /// The same, unless the last object that this thread had to ask about was shared.
-    static IF_EXPECTING_OWN: FlatCell<Option<OwnRecord>> = FlatCell::new(None);
+    static OUTLOOK: FlatCell<Outlook> = FlatCell::new(Outlook::NO_RECORD);
+}
+
+impl Outlook {
+    const NO_RECORD: Self = Self(ptr::without_provenance(EXPECTS_SHARED));
+
+    #[inline(always)]
+    pub(in crate::object) fn now() -> Self {
+        if barrier::MAY_EXIST {
+            read_per_thread!(OUTLOOK, Self::NO_RECORD)
+        } else {
+            Self::NO_RECORD
+        }
+    }
+
+    #[inline(always)]
+    pub(in crate::object) fn record(self) -> Option<OwnRecord> {
+        let record = ptr::with_exposed_provenance::<Record>(self.0.addr() & !EXPECTS_SHARED);
+        // SAFETY: without its mark an outlook is null or this thread's record, which is never freed
+        // (I4). An `Option` of the transparent `OwnRecord` is such a pointer.
+        unsafe { mem::transmute::<*const Record, Option<OwnRecord>>(record) }
+    }
+
+    #[inline(always)]
+    pub(in crate::object) fn record_if_expecting_own(self) -> Option<OwnRecord> {
+        if self.0.addr() & EXPECTS_SHARED != 0 {
+            return None;
+        }
+        // SAFETY: an outlook with no mark is this thread's record, which is never freed (I4).
+        Some(OwnRecord(unsafe { flat::borrow(self.0) }, PhantomData))
+    }
 }
 
 impl OwnRecord {
     /// There is none before the thread first needs one, or if bias is off.
     #[inline(always)]
     pub(crate) fn current() -> Option<Self> {
-        if barrier::MAY_EXIST { read_per_thread!(CURRENT, None) } else { None }
-    }
-
-    /// The record, if the next object is likely to be this thread's own. Finding out means reading
-    /// its header, and for a shared object that fetches a cache line which the update must then
-    /// fetch again.
-    #[inline(always)]
-    pub(in crate::object::count) fn if_expecting_own() -> Option<Self> {
-        if barrier::MAY_EXIST { read_per_thread!(IF_EXPECTING_OWN, None) } else { None }
-    }
-
-    #[inline(always)]
-    pub(in crate::object::count) fn expect_own(self, is_expected: bool) {
-        IF_EXPECTING_OWN.with(|record| record.set(if is_expected { Some(self) } else { None }));
+        Outlook::now().record()
     }
 
     /// For the registry, which lends a record to one thread at a time.
     pub(super) fn set_current(record: Option<&'static Record>) {
-        let record = record.map(|record| Self(record, PhantomData));
-        CURRENT.with(|current| current.set(record));
-        IF_EXPECTING_OWN.with(|expecting| expecting.set(record));
+        match record {
+            Some(record) => Self(record, PhantomData).expect_shared(false),
+            None => OUTLOOK.with(|outlook| outlook.set(Outlook::NO_RECORD)),
+        }
+    }
+
+    #[inline(always)]
+    pub(in crate::object::count) fn expect_shared(self, is_expected: bool) {
+        let address = ptr::from_ref(self.0).expose_provenance() | usize::from(is_expected);
+        OUTLOOK.with(|outlook| outlook.set(Outlook(ptr::with_exposed_provenance(address))));
     }
 
     #[inline(always)]

@@ -12,8 +12,10 @@ use crate::platform::sync::{Word, constructor, limit};
 const CLOSED: usize = 1;
 /// Few enough that adding them to a header cannot pass its headroom.
 const MOST_REFERENCES: usize = limit(1 << 14, 2);
-/// The lead in the vote that makes an object worth a slot.
-const VOTES_TO_WIN: u32 = if cfg!(arc_loom) { 3 } else { 1024 };
+/// A retain is this many votes for its object, and one against any other. So an object wins if it
+/// has over a fifth of its slot's atomic retains, and after at least 1,024 of them.
+const VOTES_PER_RETAIN: u32 = if cfg!(arc_loom) { 1 } else { 4 };
+const VOTES_TO_WIN: u32 = if cfg!(arc_loom) { 3 } else { 4096 };
 
 #[repr(align(32))]
 pub(in crate::object::count) struct Slot {
@@ -61,16 +63,16 @@ impl Slot {
         count <= MOST_REFERENCES
     }
 
-    /// A majority vote, so that a million objects that are each used a little promote none. Says
-    /// whether this one has won.
+    /// A vote, so that a million objects that are each used a little promote none. Says whether this
+    /// one has won.
     #[inline(always)]
     pub(in crate::object::count) fn vote(&self, address: usize) -> bool {
         let votes = self.votes.load(Relaxed);
         let candidate = if votes == 0 { address } else { self.candidate.load(Relaxed) };
-        let votes = if candidate == address { votes + 1 } else { votes - 1 };
+        let votes = if candidate == address { votes + VOTES_PER_RETAIN } else { votes - 1 };
         self.candidate.store(candidate, Relaxed);
-        self.votes.store(votes % VOTES_TO_WIN, Relaxed);
-        votes == VOTES_TO_WIN
+        self.votes.store(if votes < VOTES_TO_WIN { votes } else { 0 }, Relaxed);
+        votes >= VOTES_TO_WIN
     }
 
     /// The object that it names, open or closed.
