@@ -98,7 +98,10 @@ models! {
         let node = hot_node();
         share_last_of_header(&node);
         heat(&node);
-        count_and_use_up(node);
+        let counted_locally = node.clone();
+        run_clean_ups();
+        use_up(node);
+        use_up(counted_locally);
     }
 
     fn an_eviction_races_cooling(preemptions = 2) {
@@ -133,9 +136,8 @@ models! {
 
     fn a_wide_field_is_never_read_torn(preemptions = 1) {
         let (node, blank) = (hot_node(), new!(Blank {}));
-        let canvas = shared(new!(Canvas { shape: Some(Strong::from_ref(&*blank)) }));
-        let stored = node.clone();
-        share(&canvas, move |canvas| canvas.set_shape(stored));
+        let canvas = shared(new!(Canvas { shape: Some(Strong::from_ref(&*node)) }));
+        share(&canvas, move |canvas| canvas.set_shape(blank));
         let shape = canvas.shape().unwrap();
         assert_eq!(shape.node().is_some(), shape.is_same(&node));
     }
