@@ -8,8 +8,13 @@ use syn::{Attribute, Expr, Stmt};
 
 use crate::parse::attributes;
 
+/// A short name for the runtime's hidden module. Long paths are much of an expansion's cost.
+pub(crate) const PRIVATE: &str = "__arc";
+
 pub(crate) struct Context {
     runtime: TokenStream,
+    /// Is the hidden module in scope as [`PRIVATE`]?
+    has_alias: bool,
     /// Each with the `cfg`s of the code that it is about.
     errors: Vec<(Vec<Attribute>, syn::Error)>,
 }
@@ -22,11 +27,16 @@ impl Default for Context {
 
 impl Context {
     pub(crate) fn new(runtime: TokenStream) -> Self {
-        Self { runtime, errors: Vec::new() }
+        Self { runtime, has_alias: false, errors: Vec::new() }
     }
 
     pub(crate) fn set_runtime(&mut self, runtime: TokenStream) {
         self.runtime = runtime;
+    }
+
+    /// For the items of a block that imports the hidden module as [`PRIVATE`].
+    pub(crate) fn with_alias(&self) -> Self {
+        Self { has_alias: true, ..Self::new(self.runtime()) }
     }
 
     /// The path of the runtime crate.
@@ -36,6 +46,9 @@ impl Context {
 
     /// The path of its hidden module.
     pub(crate) fn private(&self) -> TokenStream {
+        if self.has_alias {
+            return self.private_at(Span::call_site());
+        }
         let runtime = &self.runtime;
         quote!(#runtime::__private)
     }
@@ -50,6 +63,9 @@ impl Context {
     }
 
     pub(crate) fn private_at(&self, span: Span) -> TokenStream {
+        if self.has_alias {
+            return Ident::new(PRIVATE, generated(span)).into_token_stream();
+        }
         let runtime = self.runtime_at(span);
         quote_spanned!(generated(span)=> #runtime::__private)
     }

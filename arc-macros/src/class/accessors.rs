@@ -8,6 +8,7 @@ use syn::spanned::Spanned;
 use super::model::{Field, QualifiedReference};
 use crate::context::{Context, generated};
 use crate::parse::attributes::{self, Qualifier};
+use crate::parse::expressions::mentions;
 
 impl QualifiedReference {
     /// What the getter gives and a literal takes.
@@ -47,8 +48,24 @@ impl QualifiedReference {
     }
 }
 
+/// The names in a setter's signature. Docs show them, so they are plain unless the class uses them.
+pub(super) struct SetterNames {
+    pub(super) value: Ident,
+    route: Ident,
+}
+
+impl SetterNames {
+    pub(super) fn avoiding(class: &TokenStream) -> Self {
+        let [value, route] = ["new_value", "How"].map(|name| {
+            let prefix = if mentions(class.clone(), name) { "__" } else { "" };
+            Ident::new(&format!("{prefix}{name}"), proc_macro2::Span::mixed_site())
+        });
+        Self { value, route }
+    }
+}
+
 impl Field {
-    pub(super) fn accessors(&self, cx: &Context) -> Option<TokenStream> {
+    pub(super) fn accessors(&self, cx: &Context, names: &SetterNames) -> Option<TokenStream> {
         let (getter, setter) = match (&self.reference, &self.var) {
             (Some(reference), _) => (self.reference_getter(cx, reference), &reference.setter),
             (None, Some(var)) => (self.var_getter(cx, &var.getter), &var.setter),
@@ -62,7 +79,7 @@ impl Field {
         }
         let setter = setter.as_ref().map(|setter| {
             let doc = format!("Stores into `{}`.", self.name.unraw());
-            let setter = self.setter(cx, &relocated(setter));
+            let setter = self.setter(cx, &relocated(setter), names);
             quote!(#(#shared_attrs)* #[doc = #doc] #[inline] #setter)
         });
         Some(quote!(#(#shared_attrs)* #(#docs)* #[inline] #getter #setter))
@@ -98,11 +115,11 @@ impl Field {
         }
     }
 
-    fn setter(&self, cx: &Context, setter: &Ident) -> TokenStream {
+    fn setter(&self, cx: &Context, setter: &Ident, names: &SetterNames) -> TokenStream {
         let (vis, name, ty) = (&self.vis, &self.name, &self.ty);
         let span = generated(self.reference.as_ref().map_or(ty, |field| &field.object).span());
         let (runtime, private) = (cx.runtime_at(span), cx.private_at(span));
-        let parameter = Ident::new("new_value", proc_macro2::Span::mixed_site());
+        let SetterNames { value: parameter, route } = names;
         let store = match (&self.did_set, &self.var) {
             (Some(_), _) => quote_spanned!(span=> Assign::store(&self.#name, self, #parameter)),
             (None, Some(_)) => quote_spanned!(span=> Var::store(&self.#name, #parameter)),
@@ -112,7 +129,7 @@ impl Field {
             let value = reference.value_type(cx);
             return quote_spanned! {span=>
                 #[track_caller]
-                #vis fn #setter<__How>(&self, #parameter: impl #runtime::Storable<#value, __How>) {
+                #vis fn #setter<#route>(&self, #parameter: impl #runtime::Storable<#value, #route>) {
                     #private::#store;
                 }
             };

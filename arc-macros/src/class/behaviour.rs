@@ -12,14 +12,8 @@ impl Class {
     /// Members of the `Class` impl.
     pub(super) fn behaviour(&self, cx: &Context) -> TokenStream {
         let private = cx.private();
-        let after_init = quote! {
-            const __AFTER_INIT: ::core::option::Option<fn(&Self)> = {
-                use #private::NoHook as _;
-                Self::__ARC_AFTER_INIT
-            };
-        };
         if self.base.is_none() && self.protocols.is_empty() && self.hashable.is_none() {
-            return after_init;
+            return TokenStream::new();
         }
         let (methods, conformances) = (search::method_table(cx), self.conformances(cx));
         let equality = self.hashable.map_or(quote!(::core::option::Option::None), |span| {
@@ -29,7 +23,6 @@ impl Class {
         });
         let copy_check = self.copy_check(cx);
         quote! {
-            #after_init
             const __BEHAVIOUR: #private::Behaviour = {
                 use #private::NotCopying as _;
                 #copy_check

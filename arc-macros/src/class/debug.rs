@@ -41,24 +41,18 @@ impl Class {
         let fields = self.fields.iter().map(|field| {
             let (cfgs, name) = (attributes::copies(&field.attrs, &["cfg"]), &field.name);
             let label = name.unraw().to_string();
-            quote!(#(#cfgs)* #formatter.field(#label, &self.#name);)
+            quote!(#(#cfgs)* (#label, &self.#name))
         });
-        let base = self.base.as_ref().map(|_| {
+        let base = self.base.as_ref().map_or(quote!(::core::option::Option::None), |_| {
             let base = base_field();
-            quote! {
-                use #private::NotDebug as _;
-                #private::DebugBase(&self.#base).add_to(&mut #formatter);
-            }
+            quote!({ use #private::NotDebug as _; #private::DebugBase(&self.#base).shown() })
         });
         let label = name.unraw().to_string();
         quote! {
             #[automatically_derived]
             impl #impl_generics ::core::fmt::Debug for #name #type_generics #where_clause {
                 fn fmt(&self, #formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                    let mut #formatter = #formatter.debug_struct(#label);
-                    #(#fields)*
-                    #base
-                    #formatter.finish()
+                    #private::debug_class(#formatter, #label, &[#(#fields),*], #base)
                 }
             }
         }

@@ -10,8 +10,7 @@ use syn::spanned::Spanned;
 
 use super::accessors::relocated;
 use super::model::{Class, Field};
-use crate::context::{Context, generated};
-use crate::function::RESERVED_NAMES;
+use crate::context::{Context, PRIVATE, generated};
 use crate::parse::attributes;
 
 /// The hidden first field. It is named for the error of a literal that was not made to allocate.
@@ -27,7 +26,8 @@ impl Field {
 
 impl Class {
     pub(super) fn expand(&self, cx: &Context) -> TokenStream {
-        let definition = self.definition(cx);
+        let (definition, imports) = (self.definition(cx), self.imports(cx));
+        let cx = &cx.with_alias();
         let mentions_deprecated = self
             .fields
             .iter()
@@ -53,7 +53,19 @@ impl Class {
             #definition
             #allow_deprecated
             #(#allows)*
-            const _: () = { #(#parts)* };
+            const _: () = { #imports #(#parts)* };
+        }
+    }
+
+    /// What the items beside the struct share.
+    fn imports(&self, cx: &Context) -> TokenStream {
+        let (private, alias) = (cx.private(), Ident::new(PRIVATE, Span::call_site()));
+        let parameter = &self.setter_names.value;
+        quote! {
+            use #private::{
+                self as #alias, NoHook as _, NotALink as _, Unchecked as _,
+                not_a_constant as #parameter,
+            };
         }
     }
 
@@ -133,35 +145,25 @@ impl Class {
 
     fn inherent_impl(&self, cx: &Context) -> TokenStream {
         let (header, private) = (self.impl_header(&quote!()), cx.private());
-        let accessors = self.fields.iter().filter_map(|field| field.accessors(cx));
-        // A call to a stub fails in plain words, and a definition collides with it.
-        let stubs = RESERVED_NAMES.iter().map(|(method, refusal)| {
-            let [method, refusal] =
-                [method, refusal].map(|name| Ident::new(name, Span::call_site()));
-            quote!(#[doc(hidden)] pub fn #method(&self)
-                where for<'__arc> &'__arc Self: #private::#refusal {})
+        let accessors =
+            self.fields.iter().filter_map(|field| field.accessors(cx, &self.setter_names));
+        // Only generics and bounds can keep a hook that exists from being found.
+        let may_miss_hook =
+            !self.generics.params.is_empty() || self.generics.where_clause.is_some();
+        let hook_search = (may_miss_hook || self.requires_hook).then(|| {
+            quote! {
+                #[doc(hidden)]
+                pub(crate) fn __arc_hook_search() -> impl #private::core::marker::Sized {
+                    Self::__ARC_HOOK
+                }
+            }
         });
-        let has_hook = self.requires_hook.then(|| {
-            let span = generated(self.name.span());
-            let private = cx.private_at(span);
-            quote_spanned!(span=> #private::assert_hook_runs(self, Self::__arc_hook_search());)
-        });
-        let no_drop = crate::function::check_on_objects(cx, "drop_impl", self.name.span());
         quote! {
             #header {
                 #(#accessors)*
-                #(#stubs)*
-
-                #[doc(hidden)]
-                pub(crate) fn __arc_hook_search() -> impl ::core::marker::Sized {
-                    use #private::NoHook as _;
-                    Self::__ARC_HOOK
-                }
-
-                fn __arc_checks(&self) {
-                    #has_hook
-                    #no_drop
-                }
+                #hook_search
+                // A `dealloc` in an impl without `#[ownership]`, which would never run, collides.
+                const dealloc: () = ();
             }
         }
     }
@@ -173,7 +175,7 @@ impl Class {
         let private = cx.private_at(span);
         let header =
             self.impl_header(&quote_spanned!(span=> #private::WriteDeallocInsteadOfDrop for));
-        quote!(#header { type Verdict = #private::HasNoDrop; })
+        quote!(#[doc(hidden)] #header { type Verdict = #private::HasNoDrop; })
     }
 
     /// Sound because the `Class` impl checks each field. Left to itself, the compiler would follow

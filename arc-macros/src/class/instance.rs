@@ -7,14 +7,21 @@ use syn::spanned::Spanned;
 
 use super::accessors::relocated;
 use super::expand::base_field;
-use super::model::Class;
+use super::model::{Class, Field};
 use crate::context::{Context, generated, hidden, hidden_at};
+use crate::parse::attributes::Qualifier;
 use crate::parse::types;
+
+/// Where a field lies in the blank value of `__SHAPE`. It cannot be a field of the base, reached by
+/// deref, since `field_checks` names it in a pattern.
+fn place_of(cx: &Context, name: &Ident) -> TokenStream {
+    let (private, this) = (cx.private(), hidden("this"));
+    quote!(unsafe { #private::Place::of(#this, &raw const (*#this).#name) })
+}
 
 impl Class {
     pub(super) fn class_impl(&self, cx: &Context) -> TokenStream {
         let (runtime, private, threading) = (cx.runtime(), cx.private(), self.threading(cx));
-        let permit = hidden("permit");
         let (object_impl, class_impl) = (
             self.impl_header(&quote!(#runtime::Object for)),
             self.impl_header(&quote!(#runtime::Class for)),
@@ -39,75 +46,63 @@ impl Class {
         let behaviour = self.behaviour(cx);
         let (members, build, field_checks) =
             (self.members(cx), self.build(cx), self.field_checks(cx));
+        let (blank, base_place) = (hidden("blank"), place_of(cx, &base_field));
         quote! {
             unsafe #object_impl {
                 #[inline(always)]
                 fn __counting(&self) -> ::core::option::Option<#private::Counting> {
                     // By way of `Class`, so that this impl cannot apply where that one does not.
-                    ::core::option::Option::Some(
-                        <<Self as #runtime::Class>::__Threading as #private::Threading>::COUNTING,
-                    )
+                    <Self as #runtime::Class>::__COUNTING
                 }
             }
+            #[doc(hidden)]
             unsafe #class_impl {
                 type Fields = #fields_struct #type_generics;
                 type __Threading = #threading;
                 type __Base = #base;
-                const __NAME: &'static ::core::primitive::str = #label;
-                const __BASE_OFFSET: ::core::primitive::usize =
-                    #private::core::mem::offset_of!(Self, #base_field);
-                const __HAS_HOOK: ::core::primitive::bool = {
-                    use #private::NoHook as _;
-                    #private::hook_exists(&Self::__ARC_HOOK)
+                const __SHAPE: #private::Shape<Self> = {
+                    let #blank = #private::core::mem::MaybeUninit::<Self>::uninit();
+                    let #this = &raw const #blank as *const Self;
+                    #private::Shape {
+                        name: #label,
+                        base_offset: #base_place.0,
+                        members: &[#(#members),*],
+                        has_hook: #private::hook_exists(&Self::__ARC_HOOK),
+                        hook: Self::__arc_dealloc,
+                        after_init: Self::__ARC_AFTER_INIT,
+                        watcher: #private::watcher!(
+                            Self, ["class::", #label], |#this, #inspector| { #(#inspected)* }
+                        ),
+                    }
                 };
-
-                const __WATCHER: #private::Watcher =
-                    #private::watcher!(Self, ["class::", #label], |#this, #inspector| { #(#inspected)* });
-                #members
                 #behaviour
-
                 #build
-
-                #[inline(always)]
-                fn __run_hook(&self, #permit: &#private::HookPermit) {
-                    use #private::NoHook as _;
-                    Self::__arc_dealloc(self, #permit);
-                }
-
                 #field_checks
             }
         }
     }
 
-    /// Each field's place and how it ends, which lets a deep teardown be a loop. The pointer proves
-    /// that the field has the type that is named here, whatever other macros have done.
-    fn members(&self, cx: &Context) -> TokenStream {
-        let (private, this) = (cx.private(), hidden("this"));
+    /// Each field's place and how it ends, which lets a deep teardown be a loop.
+    fn members(&self, cx: &Context) -> Vec<TokenStream> {
+        let private = cx.private();
         let fields = self
             .fields
             .iter()
             .filter(|field| field.var.is_some() || !types::is_primitive(&field.ty));
-        let members = fields.map(|field| {
-            let (cfgs, name) = (field.cfgs(), relocated(&field.name));
-            let ty = self.stored_type(cx, field);
-            quote! {
-                #(#cfgs)*
-                #private::Member::new(
-                    #private::core::mem::offset_of!(Self, #name),
-                    match #private::core::option::Option::<&Self>::None {
-                        #private::core::option::Option::Some(#this) => &raw const #this.#name,
-                        _ => #private::core::ptr::null(),
-                    },
-                    #private::EndingOf::<#ty>::THIS,
-                )
-            }
-        });
-        quote! {
-            const __MEMBERS: &'static [#private::Member] = {
-                use #private::NotALink as _;
-                &[#(#members),*]
+        let member = |field: &Field| {
+            let (cfgs, place) = (field.cfgs(), place_of(cx, &relocated(&field.name)));
+            let reference = field.reference.as_ref().filter(|_| field.did_set.is_none());
+            let call = match reference.map(|reference| reference.qualifier) {
+                Some(Qualifier::Strong) => quote!(link(#place)),
+                Some(_) => quote!(other(#place)),
+                None => {
+                    let ty = self.stored_type(cx, field);
+                    quote!(new(#place, #private::EndingOf::<#ty>::THIS))
+                }
             };
-        }
+            quote!(#(#cfgs)* #private::Member::#call)
+        };
+        fields.map(member).collect()
     }
 
     /// Writes each field straight to the object, so that a large one is not copied on the way. All
@@ -168,6 +163,14 @@ impl Class {
             let (cfgs, name) = (field.cfgs(), relocated(&field.name));
             quote!(#(#cfgs)* #name: _)
         });
+        let span = generated(self.name.span());
+        let here = cx.private_at(span);
+        let has_hook = self.requires_hook.then(
+            || quote_spanned!(span=> #here::assert_hook_runs(self, Self::__arc_hook_search());),
+        );
+        let explain_drop = quote_spanned! {span=>
+            #here::IfObject::<Self>(#here::core::marker::PhantomData).drop_impl();
+        };
         quote! {
             fn __check_fields(&self) {
                 // Fails if another macro has added a field, which nothing would write.
@@ -176,6 +179,8 @@ impl Class {
                 let _ = &self.#base_field;
                 #private::assert_no_drop::<Self>();
                 #(#thread_safety)*
+                #explain_drop
+                #has_hook
             }
         }
     }

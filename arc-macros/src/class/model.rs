@@ -2,13 +2,15 @@
 
 use proc_macro2::{Group, Ident, Spacing, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
+use syn::ext::IdentExt;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, Expr, ExprPath, Fields, Generics, ItemStruct, Type, Visibility, parse_quote};
 
+use super::accessors::SetterNames;
 use super::property::Property;
 use super::state::Var;
 use super::{derives, serde};
-use crate::context::Context;
+use crate::context::{Context, PRIVATE};
 use crate::function::{Family, is_reserved};
 use crate::parse::arguments::Arguments;
 use crate::parse::attributes::{self, Qualifier};
@@ -28,6 +30,7 @@ pub(super) struct Class {
     pub(super) hashable: Option<proc_macro2::Span>,
     pub(super) is_atomic: bool,
     pub(super) requires_hook: bool,
+    pub(super) setter_names: SetterNames,
     pub(super) derives: derives::Taken,
     pub(super) serde: serde::Options,
 }
@@ -73,8 +76,16 @@ impl Class {
             );
             can_be_a_class = false;
         }
+        if let Some(parameter) = generics.type_params().find(|each| each.ident.unraw() == PRIVATE) {
+            cx.error(parameter, "`#[ownership]` uses this name; give the parameter another");
+            can_be_a_class = false;
+        }
         if let Fields::Unnamed(fields) = &fields {
-            cx.error(fields, "a class needs named fields; write `struct Name { field: Type }`");
+            cx.error(
+                fields,
+                "a class needs named fields; write `struct Name { field: Type }`, or leave this \
+                 struct plain and share it as a `Strong<Boxed<Name>>`",
+            );
             can_be_a_class = false;
         }
         for repeated in attrs.extract_if(.., |attr| attributes::is_ownership(attr)) {
@@ -88,6 +99,10 @@ impl Class {
         let derives = derives::take(cx, &mut attrs);
         let serde = serde::Options::take(&mut attrs, &derives.serde);
         add_bounds(&mut generics, is_atomic);
+
+        let (types, bounds) = (fields.iter().map(|field| &field.ty), &generics.where_clause);
+        let base = &arguments.base;
+        let setter_names = SetterNames::avoiding(&quote!(#name #generics #bounds #base #(#types)*));
 
         let type_generics = generics.split_for_impl().1;
         let mut unself = ReplaceSelf(syn::parse2(quote!(#name #type_generics)).ok()?);
@@ -136,6 +151,7 @@ impl Class {
             hashable: arguments.span_of("hashable"),
             is_atomic,
             requires_hook,
+            setter_names,
             derives,
             serde,
         })

@@ -7,7 +7,7 @@ use syn::spanned::Spanned;
 use syn::{FnArg, Pat, PatIdent, PatType, Stmt, parse_quote};
 
 use super::model::{Function, Place, Role};
-use super::source_range::register_body;
+use super::source_range::register_bodies;
 use super::{Finish, hook};
 use crate::body;
 use crate::context::{Context, generated, hidden, statement};
@@ -39,10 +39,10 @@ impl Function<'_> {
         prologue.extend(self.check_not_inherited(cx));
         prologue.extend(self.mention_memory());
         prologue.extend(self.watch_out_parameters(cx));
-        let Some(block) = self.syntax.body.as_deref_mut() else { return };
-        if !block.stmts.is_empty() {
-            prologue.insert(0, register_body(cx, block));
+        if let Some(braces) = self.unregistered_body.take() {
+            prologue.insert(0, statement(register_bodies(cx, &[braces])));
         }
+        let Some(block) = self.syntax.body.as_deref_mut() else { return };
         super_calls::rewrite(cx, self.syntax.sig, block, self.overridden);
         body::rewrite_function(cx, self.syntax.sig, self.self_type, block);
         // An item in the body, such as a glob import, could change what the signature's names mean.
@@ -54,7 +54,7 @@ impl Function<'_> {
 
     fn check_role(&self, cx: &Context) -> Option<Stmt> {
         let Role::NotForObjects(check) = self.role else { return None };
-        Some(check_on_objects(cx, check, self.syntax.sig.ident.span()))
+        Some(check_on_objects(cx, check, self.syntax.sig))
     }
 
     /// A method that hides an overridable one would be missed by calls through the base.
@@ -64,7 +64,7 @@ impl Function<'_> {
             && self.role == Role::Ordinary
             && sig.receiver().is_some()
             && !self.overridden.contains(&sig.ident))
-        .then(|| statement(hierarchy::check_not_inherited(cx, self.protocol, &sig.ident)))
+        .then(|| statement(hierarchy::check_not_inherited(cx, self.protocol, sig)))
     }
 
     /// A stated convention needs an object. The type may be an alias, so only the compiler can tell.
@@ -136,16 +136,22 @@ impl Function<'_> {
     }
 }
 
-/// A statement that does nothing, and fails to compile at `span` if `Self` is an object.
-pub(crate) fn check_on_objects(cx: &Context, check: &str, span: Span) -> Stmt {
-    let span = generated(span);
+/// A statement that does nothing, and fails to compile at the function's name if `Self` is an object.
+fn check_on_objects(cx: &Context, check: &str, sig: &syn::Signature) -> Stmt {
+    let span = generated(sig.ident.span());
     let (private, check) = (cx.private_at(span), Ident::new(check, span));
     let probe = quote!(#private::IfObject::<Self>(::core::marker::PhantomData));
-    // In a closure, which a `const fn` may hold too.
-    statement(quote_spanned! {span=>
-        let _ = || {
-            use #private::Unchecked as _;
-            #probe.#check();
-        };
-    })
+    statement(never_run(
+        sig,
+        &quote_spanned!(span=> use #private::Unchecked as _; #probe.#check();),
+    ))
+}
+
+/// A statement that only has to compile. A closure is slower to compile, but a `const fn` may hold one.
+pub(crate) fn never_run(sig: &syn::Signature, check: &TokenStream) -> TokenStream {
+    if sig.constness.is_some() {
+        quote!(let _ = || { #check };)
+    } else {
+        quote!(let () = if false { #check };)
+    }
 }

@@ -11,10 +11,11 @@ mod validate;
 
 use proc_macro2::TokenStream;
 
-pub(crate) use self::expand::check_on_objects;
+pub(crate) use self::expand::never_run;
 pub(crate) use self::family::Family;
 pub(crate) use self::finish::Finish;
-pub(crate) use self::model::{Function, Place, RESERVED_NAMES, Syntax, is_hook, is_reserved};
+pub(crate) use self::model::{Function, Place, Syntax, is_hook, is_reserved};
+pub(crate) use self::source_range::register_bodies;
 use crate::context::Context;
 
 /// Takes a function that is in no annotated impl or protocol through every stage. Gives any item

@@ -13,14 +13,8 @@ use crate::context::Context;
 use crate::parse::attributes::{self, Qualifier, RETURNS_NOT_RETAINED, RETURNS_RETAINED};
 use crate::parse::types;
 
-/// Each method that a class may not have, with the runtime's trait that explains why.
-pub(crate) const RESERVED_NAMES: [(&str, &str); 5] = [
-    ("retain", "Retain"),
-    ("release", "Release"),
-    ("autorelease", "Autorelease"),
-    ("retain_count", "RetainCount"),
-    ("dealloc", "Dealloc"),
-];
+/// The methods that a class may not have.
+const RESERVED_NAMES: [&str; 5] = ["retain", "release", "autorelease", "retain_count", "dealloc"];
 
 /// The parts that free functions, methods and a trait's methods have in common.
 pub(crate) struct Syntax<'a> {
@@ -62,6 +56,8 @@ pub(crate) struct Function<'a> {
     pub(super) protocol: Option<&'a syn::Path>,
     /// The names of the methods that its impl overrides.
     pub(super) overridden: &'a [Ident],
+    /// Its braces, unless its impl has taken them to register or there is nothing in them.
+    pub(crate) unregistered_body: Option<proc_macro2::extra::DelimSpan>,
     pub(super) retained: Option<Attribute>,
     pub(super) not_retained: Option<Attribute>,
     pub(super) qualified: Vec<QualifiedParameter>,
@@ -95,7 +91,11 @@ impl<'a> Function<'a> {
                 qualified.push(QualifiedParameter { index, attr, is_out_parameter });
             }
         }
+        let body = syntax.body.as_deref().filter(|body| !body.stmts.is_empty());
         Self {
+            unregistered_body: body
+                .map(|body| body.brace_token.span)
+                .filter(|_| syntax.has_editable_body()),
             role: syntax.role_in(place),
             retained: attributes::take(syntax.attrs, RETURNS_RETAINED).pop(),
             not_retained: attributes::take(syntax.attrs, RETURNS_NOT_RETAINED).pop(),
@@ -134,7 +134,7 @@ impl Syntax<'_> {
     fn role_in(&self, place: Place) -> Role {
         let (name, is_hook) = (&self.sig.ident, self.body.is_some() && is_hook(self.sig));
         match place {
-            // Alone, another reserved name may be a trait's method; on a class it meets the stub.
+            // Alone, another reserved name may be a trait's method; so it is left alone.
             Place::Alone | Place::InherentImpl if is_hook => Role::Hook,
             Place::InherentImpl if name.unraw() == "dealloc" => {
                 Role::NotForObjects("hook_signature")
@@ -192,7 +192,7 @@ impl<'a> From<&'a mut TraitItemFn> for Syntax<'a> {
 }
 
 pub(crate) fn is_reserved(name: &Ident) -> bool {
-    RESERVED_NAMES.iter().any(|(reserved, _)| name.unraw() == reserved)
+    RESERVED_NAMES.contains(&name.unraw().to_string().as_str())
 }
 
 /// Is it exactly `fn dealloc(&self)`?

@@ -15,8 +15,9 @@ use quote::{format_ident, quote_spanned};
 use syn::Path;
 use syn::ext::IdentExt;
 
-pub(crate) use self::expand::split;
+pub(crate) use self::expand::{Split, split};
 use crate::context::{Context, generated};
+use crate::function::never_run;
 
 pub(crate) const OVERRIDABLE: &str = "overridable";
 pub(crate) const OVERRIDES: &str = "overrides";
@@ -58,15 +59,9 @@ fn if_inherited(cx: &Context, protocol: Option<&Path>, name: &Ident) -> TokenStr
 pub(crate) fn check_not_inherited(
     cx: &Context,
     protocol: Option<&Path>,
-    name: &Ident,
+    sig: &syn::Signature,
 ) -> TokenStream {
-    let span = generated(name.span());
+    let (name, span) = (&sig.ident, generated(sig.ident.span()));
     let (private, probe) = (cx.private_at(span), if_inherited(cx, protocol, name));
-    // In a closure, which a `const fn` may hold too.
-    quote_spanned! {span=>
-        let _ = || {
-            use #private::NotInherited as _;
-            #probe.redefine();
-        };
-    }
+    never_run(sig, &quote_spanned!(span=> use #private::NotInherited as _; #probe.redefine();))
 }

@@ -72,7 +72,9 @@ impl ToTokens for Annotated {
 
 fn misplaced(item: &Item, tokens: &TokenStream) -> syn::Error {
     let advice = match item {
-        Item::Enum(_) | Item::Union(_) => "; keep this type in a field of an `#[ownership]` struct",
+        Item::Enum(_) | Item::Union(_) => {
+            "; leave this type plain, and share it with `Boxed::new(value)`"
+        }
         Item::Mod(_) => "; put it on the items inside",
         _ => "",
     };

@@ -4,7 +4,7 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use super::qualifier::{CopiedRef, Qualifier, StrongRef, UnretainedRef};
 use super::threading::{Stamp, Threading};
-use crate::handles::storable::{OwningHandle, Storable};
+use crate::handles::storable::{Converted, OwningHandle, Storable};
 use crate::object::teardown::link::{Link, Unlinked};
 
 /// What a qualified field really is. Read it with its getter: it never lends a `&T`, since a store
@@ -22,8 +22,8 @@ impl<Q: Qualifier, M: Threading> Field<Q, M> {
     /// Makes the field of a new object.
     #[inline(always)]
     #[track_caller]
-    pub fn new<How>(value: impl Storable<Q::Value, How>, stamp: Stamp) -> Self {
-        Self(M::cell(Q::store(value), stamp))
+    pub fn new(value: Q::Value, stamp: Stamp) -> Self {
+        Self(M::cell(Q::store(Converted(value)), stamp))
     }
 
     /// The getter.

@@ -48,9 +48,9 @@ use crate::watch::Watcher;
 ///
 /// # Safety
 /// Only `#[ownership]` implements it. The struct holds one `Inherited<Self::__Base>`, at
-/// `__BASE_OFFSET`, and `__MEMBERS` lists its other fields that need a drop, in order. It is not
+/// the offset in `__SHAPE`, which lists its other fields that need a drop, in order. It is not
 /// packed and has no `Drop`, and if it is atomic its fields are `Send + Sync`. `__BEHAVIOUR` is
-/// made for this class.
+/// made for this class, and `__COUNTING` is left as it is.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a class",
     note = "put `#[ownership]` on its struct"
@@ -63,19 +63,11 @@ pub unsafe trait Class: Object + Sized {
     #[doc(hidden)]
     type __Base: Ancestor<Threading = Self::__Threading>;
     #[doc(hidden)]
-    const __NAME: &'static str;
-    #[doc(hidden)]
-    const __BASE_OFFSET: usize;
-    #[doc(hidden)]
-    const __HAS_HOOK: bool;
-    #[doc(hidden)]
-    const __MEMBERS: &'static [Member];
-    #[doc(hidden)]
-    const __WATCHER: Watcher;
+    const __SHAPE: Shape<Self>;
     #[doc(hidden)]
     const __BEHAVIOUR: Behaviour = Behaviour::NONE;
     #[doc(hidden)]
-    const __AFTER_INIT: Option<fn(&Self)> = None;
+    const __COUNTING: Option<Counting> = Some(Self::__Threading::COUNTING);
 
     /// Writes every field of the class and of its bases, or panics having written none.
     ///
@@ -83,11 +75,27 @@ pub unsafe trait Class: Object + Sized {
     /// The memory has room for a `Self`.
     #[doc(hidden)]
     unsafe fn __build(fields: Self::Fields, memory: *mut Self, stamp: Stamp);
-    #[doc(hidden)]
-    fn __run_hook(&self, permit: &HookPermit);
     /// Never called: it only has to compile.
     #[doc(hidden)]
     fn __check_fields(&self);
+}
+
+/// What a class says of itself. It is one constant, since each item costs the user compile time.
+pub struct Shape<T> {
+    /// As the user wrote it.
+    pub name: &'static str,
+    /// Where the hidden field is.
+    pub base_offset: usize,
+    /// The other fields that may need a drop.
+    pub members: &'static [Member],
+    /// Has the class a hook of its own?
+    pub has_hook: bool,
+    /// That hook, or one that does nothing.
+    pub hook: fn(&T, &HookPermit),
+    /// Runs its own `#[after_init]` methods.
+    pub after_init: Option<fn(&T)>,
+    /// For the `diagnostics` feature.
+    pub watcher: Watcher,
 }
 
 /// The field values of a `T` that does not exist yet: what a subclass needs to build its base.
@@ -179,28 +187,28 @@ unsafe impl<T: Class> Ancestor for T {
     type Threading = T::__Threading;
     const DESCRIPTOR: Option<&'static Descriptor> = {
         assert!(
-            T::__BASE_OFFSET == 0,
+            T::__SHAPE.base_offset == 0,
             "another macro moved the header of this class; put it above `#[ownership]`"
         );
         Some(<T as Described>::DESCRIPTOR)
     };
-    const ANY_HOOK: bool = T::__HAS_HOOK || T::__Base::ANY_HOOK;
+    const ANY_HOOK: bool = T::__SHAPE.has_hook || T::__Base::ANY_HOOK;
     const ANY_DROP: bool = std::mem::needs_drop::<T>() || T::__Base::ANY_DROP;
-    const ANY_AFTER_INIT: bool = T::__AFTER_INIT.is_some() || T::__Base::ANY_AFTER_INIT;
+    const ANY_AFTER_INIT: bool = T::__SHAPE.after_init.is_some() || T::__Base::ANY_AFTER_INIT;
     const DEPTH: u64 = T::__Base::DEPTH + 1;
 
     #[inline(always)]
     fn run_after_init(&self, permit: &HookPermit) {
         base_of(self).run_after_init(permit);
-        if let Some(after_init) = T::__AFTER_INIT {
+        if let Some(after_init) = const { T::__SHAPE.after_init } {
             after_init(self);
         }
     }
 
     #[inline(always)]
     fn run_chain_hooks(&self, panics: &mut Panics) {
-        if T::__HAS_HOOK {
-            panics.catch(|| self.__run_hook(&HookPermit(())));
+        if const { T::__SHAPE.has_hook } {
+            panics.catch(|| (const { T::__SHAPE.hook })(self, &HookPermit(())));
         }
         base_of(self).run_chain_hooks(panics);
     }
@@ -246,14 +254,14 @@ unsafe impl<S: Class<__Base: IsA<T, M>>, T: ?Sized, M> Adopts<T, ViaBase<M>> for
 // `Sync`, and an atomic class is both (I3).
 unsafe impl<T: Class> Instance for T {
     type Public = T;
-    const NAME: &'static str = T::__NAME;
+    const NAME: &'static str = T::__SHAPE.name;
     const COUNTING: Counting = T::__Threading::COUNTING;
     const SUPERCLASS: Option<&'static Descriptor> = T::__Base::DESCRIPTOR;
     const HAS_HOOK: bool = T::ANY_HOOK;
     const NEEDS_DROP: bool = T::ANY_DROP;
     const BEHAVIOUR: Behaviour = T::__BEHAVIOUR;
-    const MEMBERS: &'static [Member] = T::__MEMBERS;
-    const WATCHER: Watcher = T::__WATCHER;
+    const MEMBERS: &'static [Member] = T::__SHAPE.members;
+    const WATCHER: Watcher = T::__SHAPE.watcher;
 
     #[inline(always)]
     fn run_hooks(&self, panics: &mut Panics) {

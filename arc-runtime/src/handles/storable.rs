@@ -329,6 +329,22 @@ impl<S: ?Sized + IsA<V::Object, M>, V: OwningHandle, M> Storable<V, Owned<M>> fo
     }
 }
 
+/// A value that has the field's type already, so that the compiler has no route to search for.
+pub(crate) struct Converted<V>(pub(crate) V);
+
+#[diagnostic::do_not_recommend]
+impl<V: OwningHandle> Storable<V, Itself> for Converted<V> {
+    #[inline(always)]
+    fn into_value(self) -> V {
+        self.0
+    }
+
+    #[inline(always)]
+    fn stored_object(&self) -> Option<&V::Object> {
+        self.0.object()
+    }
+}
+
 /// Always `()`. Working that out makes an unknown `S` a `Usual`, which is how a bare `None` infers:
 /// the compiler takes an associated type from a trait object before it looks at impls.
 ///

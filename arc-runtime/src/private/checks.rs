@@ -4,8 +4,9 @@ use std::marker::PhantomData;
 
 use crate::class::field::Field;
 use crate::class::threading::Threading;
+use crate::class::{Class, Root};
 use crate::handles::object::Object;
-use crate::handles::storable::IsA;
+use crate::handles::storable::{IsA, Protocol};
 
 /// Declares traits that nothing implements, each with the error that requiring it gives.
 macro_rules! refusals {
@@ -63,41 +64,32 @@ refused_on_fields! {
     ChangesAField: take() set(A) insert(A) as_mut() borrow_mut();
 }
 
-/// Gives protocol objects and generic code the errors that a class's own stubs give.
-pub trait NoManualCounting: Object {
-    /// Forbidden.
-    fn retain(&self)
-    where
-        for<'a> &'a Self: Retain,
-    {
-    }
-    /// Forbidden.
-    fn release(&self)
-    where
-        for<'a> &'a Self: Release,
-    {
-    }
-    /// Forbidden.
-    fn autorelease(&self)
-    where
-        for<'a> &'a Self: Autorelease,
-    {
-    }
-    /// Forbidden.
-    fn retain_count(&self)
-    where
-        for<'a> &'a Self: RetainCount,
-    {
-    }
-    /// Forbidden.
-    fn dealloc(&self)
-    where
-        for<'a> &'a Self: Dealloc,
-    {
-    }
+/// Declares a trait that refuses the calls that ARC forbids.
+///
+/// Any other method of the same name wins: a search tries `&mut self` after `&self`, and reaches a
+/// root class after its subclasses.
+macro_rules! no_manual_counting {
+    ($name:ident) => {
+        no_manual_counting!($name: retain Retain, release Release, autorelease Autorelease,
+            retain_count RetainCount, dealloc Dealloc);
+    };
+    ($name:ident: $($method:ident $refusal:ident),*) => {
+        #[doc(hidden)]
+        pub trait $name {$(
+            #[doc(hidden)]
+            fn $method(&mut self) where for<'a> &'a Self: $refusal {}
+        )*}
+    };
 }
 
-impl<T: ?Sized + Object> NoManualCounting for T {}
+no_manual_counting!(NoManualCounting);
+no_manual_counting!(NoManualCountingOfProtocols);
+
+impl<T: Class<__Base = Root<M>>, M> NoManualCounting for T {}
+impl<T: ?Sized + Protocol> NoManualCountingOfProtocols for T {}
+
+/// Imported under a parameter's name, it hides any constant of the user's that has that name.
+pub fn not_a_constant() {}
 
 /// The checks that apply only if `T` is an object. An inherent method, which needs its impl's
 /// bounds, beats the harmless one of [`Unchecked`].

@@ -1,22 +1,42 @@
 //! What a class's derived impls call.
 
-use std::fmt::{Debug, DebugStruct};
+use std::fmt::{self, Debug, Formatter};
+
+/// Writes a class as the standard derive writes a struct, with its base last.
+///
+/// # Errors
+/// Those of the formatter and of the fields.
+pub fn debug_class(
+    formatter: &mut Formatter,
+    name: &str,
+    fields: &[(&str, &dyn Debug)],
+    base: Option<&dyn Debug>,
+) -> fmt::Result {
+    let mut output = formatter.debug_struct(name);
+    for (label, value) in fields.iter().copied().chain(base.map(|base| ("base", base))) {
+        output.field(label, value);
+    }
+    output.finish()
+}
 
 /// A subclass's base, which a derived `Debug` shows if it can. The inherent method, which needs its
 /// impl's bound, beats that of [`NotDebug`].
 pub struct DebugBase<'a, B>(pub &'a B);
 
-impl<B: Debug> DebugBase<'_, B> {
-    /// Adds the base.
-    pub fn add_to(self, output: &mut DebugStruct) {
-        output.field("base", self.0);
+impl<'a, B: Debug> DebugBase<'a, B> {
+    /// Gives the base.
+    #[must_use]
+    pub fn shown(self) -> Option<&'a dyn Debug> {
+        Some(self.0)
     }
 }
 
 /// Lets a subclass derive `Debug` though its base does not.
 pub trait NotDebug {
     /// Leaves the base out.
-    fn add_to(&self, _: &mut DebugStruct) {}
+    fn shown(&self) -> Option<&'static dyn Debug> {
+        None
+    }
 }
 
 impl<B> NotDebug for DebugBase<'_, B> {}

@@ -49,14 +49,14 @@ pub use crate::class::qualifier::{AutoreleasingRef, CopiedRef, StrongRef, Unreta
 pub use crate::class::threading::{Atomic, Confined, Stamp, Threading};
 pub use crate::class::var::Var;
 pub use crate::class::var::storage::{CopyProbe, Kept, NotCopy};
-pub use crate::class::{Ancestor, HookPermit, Inherited, Root};
+pub use crate::class::{Ancestor, HookPermit, Inherited, Root, Shape};
 pub use crate::handles::storable::{AdoptedBy, Protocol, as_any_atomic_object, as_any_object};
 pub use crate::object::behaviour::{Behaviour, Conformance, Equality, Override};
 pub use crate::object::descriptor::Member;
 pub use crate::object::header::Counting;
-pub use crate::object::teardown::link::{EndingOf, NotALink};
+pub use crate::object::teardown::link::{EndingOf, NotALink, Place};
 pub use crate::pool::guard::Pool;
-pub use crate::pool::handoff::bodies::{AnnotatedBody, Registration};
+pub use crate::pool::handoff::bodies::{AnnotatedBodies, Registration};
 #[cfg(any(windows, target_vendor = "apple"))]
 pub use crate::pool::handoff::loading::atexit;
 pub use crate::values::copying::{IfCopying, NotCopying};

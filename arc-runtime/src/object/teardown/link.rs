@@ -67,12 +67,37 @@ impl<F> NotALink for EndingOf<F> {
     );
 }
 
-impl Member {
-    /// The pointer is always null. It is there to prove that the field has the ending's type.
+/// Where a field of type `F` is. The type comes from the struct, whatever other macros did to it.
+pub struct Place<F>(pub usize, PhantomData<fn(F) -> F>);
+
+impl<F> Place<F> {
+    /// # Safety
+    /// The field lies within the object, whose memory is allocated.
     #[must_use]
-    #[expect(clippy::needless_pass_by_value, reason = "it is a constant")]
-    pub const fn new<F>(offset: usize, _field: *const F, ending: EndingOf<F>) -> Self {
-        Self { offset, ending: ending.0 }
+    pub const unsafe fn of<T>(object: *const T, field: *const F) -> Self {
+        // SAFETY: both point into one allocation, and the object starts first (I1).
+        Self(unsafe { field.byte_offset_from_unsigned(object) }, PhantomData)
+    }
+}
+
+#[expect(clippy::needless_pass_by_value, reason = "they are constants")]
+impl Member {
+    /// A field of any type.
+    #[must_use]
+    pub const fn new<F>(place: Place<F>, ending: EndingOf<F>) -> Self {
+        Self { offset: place.0, ending: ending.0 }
+    }
+
+    /// A field that is known to be a link, so that its type need not be named.
+    #[must_use]
+    pub const fn link<F: Link>(place: Place<F>) -> Self {
+        Self::new(place, EndingOf::<F>::THIS)
+    }
+
+    /// A field that is known not to be one.
+    #[must_use]
+    pub const fn other<F>(place: Place<F>) -> Self {
+        Self::new(place, NotALink::THIS)
     }
 }
 

@@ -4,8 +4,9 @@
 //! The table is linked through the bodies' own statics, so it needs no building and allocates
 //! nothing, and no part of it outlives the library that it came from.
 //!
-//! A body is filed under the smallest aligned run of 2ⁿ lines that holds it, and n is its level. A
-//! line lies in one run of each level, so a search reads one short chain for each level in use.
+//! Neighbouring bodies, such as an impl's, share a registration. It is filed under the smallest
+//! aligned run of 2ⁿ lines that holds them, and n is its level. A line lies in one run of each
+//! level, so a search reads one short chain for each level in use.
 
 use std::hash::BuildHasher;
 use std::ptr;
@@ -17,25 +18,34 @@ use rustc_hash::FxBuildHasher;
 /// A line and a column.
 type Position = (u32, u32);
 
-/// The source range of one annotated body.
-pub struct AnnotatedBody {
+/// The source ranges of a few annotated bodies.
+pub struct AnnotatedBodies {
     /// As `file!()` gives it.
     pub file: &'static str,
-    /// Of the opening brace.
-    pub start: Position,
-    /// Of the closing brace.
-    pub end: Position,
+    /// The opening and the closing brace of each, in any order.
+    pub ranges: &'static [(Position, Position)],
 }
 
-impl AnnotatedBody {
-    fn level(&self) -> u32 {
-        u32::BITS - (self.start.0 ^ self.end.0).leading_zeros()
+impl AnnotatedBodies {
+    /// A line of the run that holds them all, and the run's level.
+    fn run(&self) -> (u32, u32) {
+        let line = self.ranges.first().map_or(0, |(start, _)| start.0);
+        let differing = self
+            .ranges
+            .iter()
+            .fold(0, |bits, (start, end)| bits | (start.0 ^ line) | (end.0 ^ line));
+        (line, u32::BITS - differing.leading_zeros())
+    }
+
+    fn cover(&self, file: &str, position: Position) -> bool {
+        self.ranges.iter().any(|&(start, end)| (start..=end).contains(&position))
+            && self.file == file
     }
 }
 
-/// A body's place in the table. It changes only through a `&mut Bodies`.
+/// Their place in the table. It changes only through a `&mut Bodies`.
 pub struct Registration {
-    body: AnnotatedBody,
+    bodies: AnnotatedBodies,
     next: Link,
     is_loaded: AtomicBool,
 }
@@ -43,8 +53,8 @@ pub struct Registration {
 impl Registration {
     /// A place that is not yet in the table.
     #[must_use]
-    pub const fn new(body: AnnotatedBody) -> Self {
-        Self { body, next: Link::end(), is_loaded: AtomicBool::new(false) }
+    pub const fn new(bodies: AnnotatedBodies) -> Self {
+        Self { bodies, next: Link::end(), is_loaded: AtomicBool::new(false) }
     }
 
     pub(super) fn is_loaded(&self) -> bool {
@@ -92,13 +102,14 @@ impl Bodies {
         &self.chains[hash as usize % self.chains.len()]
     }
 
-    fn chain_of(&self, body: &AnnotatedBody) -> &Link {
-        self.chain(FxBuildHasher.hash_one(body.file), body.start.0, body.level())
+    fn chain_of(&self, bodies: &AnnotatedBodies) -> &Link {
+        let (line, level) = bodies.run();
+        self.chain(FxBuildHasher.hash_one(bodies.file), line, level)
     }
 
     pub(super) fn insert(&mut self, new: &'static Registration) {
-        self.highest_level = self.highest_level.max(new.body.level());
-        let chain = self.chain_of(&new.body);
+        self.highest_level = self.highest_level.max(new.bodies.run().1);
+        let chain = self.chain_of(&new.bodies);
         new.next.set(chain.get());
         chain.set(Some(new));
         new.is_loaded.store(true, Relaxed);
@@ -107,7 +118,7 @@ impl Bodies {
     /// Destructors run in the reverse order of constructors, so the body is near its chain's start.
     pub(super) fn remove(&mut self, old: &Registration) {
         let leads_to_old = |link: &&Link| link.get().is_some_and(|next| ptr::eq(next, old));
-        if let Some(link) = self.chain_of(&old.body).onwards().find(leads_to_old) {
+        if let Some(link) = self.chain_of(&old.bodies).onwards().find(leads_to_old) {
             link.set(old.next.get());
         }
         old.is_loaded.store(false, Relaxed);
@@ -119,9 +130,7 @@ impl Bodies {
         (0..=self.highest_level)
             .flat_map(|level| self.chain(file_hash, position.0, level).onwards())
             .filter_map(Link::get)
-            .any(|Registration { body, .. }| {
-                (body.start..=body.end).contains(&position) && body.file == file
-            })
+            .any(|registration| registration.bodies.cover(file, position))
     }
 }
 
@@ -134,22 +143,26 @@ mod tests {
     #[test]
     fn every_range_of_lines_covers_just_itself_until_it_is_removed() {
         static CHAINS: [Link; 64] = [const { Link::end() }; 64];
+        static RANGES: OnceLock<Vec<(Position, Position)>> = OnceLock::new();
         static REGISTRATIONS: OnceLock<Vec<Registration>> = OnceLock::new();
         let lines = || (1..=18).chain([1 << 31, u32::MAX]);
         let mut bodies = Bodies::new(&CHAINS);
         let ranges = lines().flat_map(|first| lines().map(move |last| ((first, 5), (last, 7))));
+        let ranges = RANGES.get_or_init(|| ranges.filter(|(start, end)| start < end).collect());
         let registrations = REGISTRATIONS.get_or_init(|| {
             ranges
-                .filter(|(start, end)| start < end)
-                .map(|(start, end)| Registration::new(AnnotatedBody { file: "a.rs", start, end }))
+                .chunks(1)
+                .chain(ranges.chunks(3))
+                .map(|ranges| Registration::new(AnnotatedBodies { file: "a.rs", ranges }))
                 .collect()
         });
 
         for registration in registrations {
-            let range = registration.body.start..=registration.body.end;
+            let ranges = registration.bodies.ranges;
             bodies.insert(registration);
             for position in lines().flat_map(|line| [(line, 4), (line, 6), (line, 8)]) {
-                assert_eq!(bodies.cover("a.rs", position), range.contains(&position));
+                let is_inside = ranges.iter().any(|range| (range.0..=range.1).contains(&position));
+                assert_eq!(bodies.cover("a.rs", position), is_inside);
                 assert!(!bodies.cover("b.rs", position));
             }
             bodies.remove(registration);
@@ -159,7 +172,7 @@ mod tests {
             bodies.insert(registration);
         }
         for oldest in registrations {
-            assert!(bodies.cover("a.rs", oldest.body.start));
+            assert!(bodies.cover("a.rs", oldest.bodies.ranges[0].0));
             bodies.remove(oldest);
         }
         assert!(bodies.chains.iter().all(|chain| chain.get().is_none()));

@@ -2,7 +2,7 @@
 //!
 //! A body gets one function, which runs at both times. Its own code is untouched.
 
-/// Registers an `AnnotatedBody` for as long as its library is loaded.
+/// Registers `AnnotatedBodies` for as long as their library is loaded.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __submit_body {
