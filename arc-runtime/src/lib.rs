@@ -164,7 +164,7 @@ pub use crate::values::text::Text;
 /// The macros, the handle types, and the traits whose methods they need.
 pub mod prelude {
     #[doc(hidden)]
-    pub use crate::__private::{NoManualCounting as _, NoManualCountingOfProtocols as _};
+    pub use crate::__private::NoManualCounting as _;
     pub use crate::future::AutoreleasingExt as _;
     pub use crate::{
         Alloc, Allocated, Array, AssociationKey, AtomicBoxed, AtomicId, Block, Boxed, Copying,

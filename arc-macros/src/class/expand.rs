@@ -28,14 +28,7 @@ impl Class {
     pub(super) fn expand(&self, cx: &Context) -> TokenStream {
         let (definition, imports) = (self.definition(cx), self.imports(cx));
         let cx = &cx.with_alias();
-        let mentions_deprecated = self
-            .fields
-            .iter()
-            .map(|field| &field.attrs)
-            .chain([&self.attrs])
-            .any(|attrs| attributes::has(attrs, "deprecated"));
-        let allow_deprecated = mentions_deprecated.then(|| quote!(#[allow(deprecated)]));
-        let allows = self.allows();
+        let exemptions = self.exemptions();
         let parts = [
             self.fields_struct(cx),
             self.class_impl(cx),
@@ -51,8 +44,7 @@ impl Class {
         ];
         quote! {
             #definition
-            #allow_deprecated
-            #(#allows)*
+            #exemptions
             const _: () = { #imports #(#parts)* };
         }
     }
@@ -67,18 +59,6 @@ impl Class {
                 not_a_constant as #parameter,
             };
         }
-    }
-
-    /// The user's lint exemptions, for the items that repeat the fields' types.
-    fn allows(&self) -> Vec<TokenStream> {
-        let attrs = self.attrs.iter().chain(self.fields.iter().flat_map(|field| &field.attrs));
-        let exemptions =
-            attrs.filter(|attr| attr.path().is_ident("allow") || attr.path().is_ident("expect"));
-        exemptions
-            .filter_map(|attr| attr.meta.require_list().ok())
-            .map(|list| &list.tokens)
-            .map(|lints| quote!(#[allow(#lints)]))
-            .collect()
     }
 
     pub(super) fn threading(&self, cx: &Context) -> TokenStream {
@@ -106,7 +86,10 @@ impl Class {
         let fields = self.fields.iter().map(|field| {
             let (attrs, name, stored) = (&field.attrs, &field.name, self.stored_type(cx, field));
             let vis = (!field.is_readonly()).then_some(&field.vis);
-            quote!(#(#attrs)* #vis #name: #stored)
+            // Its accessors carry its docs, and show the type that the user wrote.
+            let hidden =
+                (field.reference.is_some() || field.var.is_some()).then(|| quote!(#[doc(hidden)]));
+            quote!(#(#attrs)* #hidden #vis #name: #stored)
         });
         let body =
             quote_spanned!(name.span()=> { #base_field: #private::Inherited<#base>, #(#fields,)* });

@@ -2,11 +2,13 @@
 
 mod accessors;
 mod behaviour;
+mod bounds;
 mod debug;
 mod default;
 mod derives;
 mod expand;
 mod instance;
+mod lints;
 mod model;
 mod property;
 mod serde;

@@ -9,7 +9,7 @@ use syn::{Attribute, Expr, ExprPath, Fields, Generics, ItemStruct, Type, Visibil
 use super::accessors::SetterNames;
 use super::property::Property;
 use super::state::Var;
-use super::{derives, serde};
+use super::{bounds, derives, lints, serde};
 use crate::context::{Context, PRIVATE};
 use crate::function::{Family, is_reserved};
 use crate::parse::arguments::Arguments;
@@ -98,11 +98,11 @@ impl Class {
         check_repr(cx, &mut attrs);
         let derives = derives::take(cx, &mut attrs);
         let serde = serde::Options::take(&mut attrs, &derives.serde);
-        add_bounds(&mut generics, is_atomic);
+        let held: Vec<_> = fields.iter().map(|field| &field.ty).chain(&arguments.base).collect();
+        bounds::add(&mut generics, &held, is_atomic);
 
-        let (types, bounds) = (fields.iter().map(|field| &field.ty), &generics.where_clause);
-        let base = &arguments.base;
-        let setter_names = SetterNames::avoiding(&quote!(#name #generics #bounds #base #(#types)*));
+        let clause = &generics.where_clause;
+        let setter_names = SetterNames::avoiding(&quote!(#name #generics #clause #(#held)*));
 
         let type_generics = generics.split_for_impl().1;
         let mut unself = ReplaceSelf(syn::parse2(quote!(#name #type_generics)).ok()?);
@@ -116,6 +116,7 @@ impl Class {
             let Some(name) = field.ident else { continue };
             unself.visit_type_mut(&mut field.ty);
             let (mut attrs, mark) = (field.attrs, cx.error_count());
+            lints::excuse_dead_field(&mut attrs);
             let mut did_set = None;
             let var = Var::from_attrs(cx, &mut attrs, &name, &field.ty, &mut did_set);
             let reference = QualifiedReference::from_attrs(
@@ -259,15 +260,6 @@ fn check_repr(cx: &mut Context, attrs: &mut Vec<Attribute>) {
             Ok(())
         });
         cx.recover(parsed);
-    }
-}
-
-/// Objects are `'static`, and an atomic one is thread-safe whatever its parameters are.
-fn add_bounds(generics: &mut Generics, is_atomic: bool) {
-    let names: Vec<_> = generics.type_params().map(|parameter| parameter.ident.clone()).collect();
-    for name in names {
-        let thread_safe = is_atomic.then(|| quote!(+ ::core::marker::Send + ::core::marker::Sync));
-        generics.make_where_clause().predicates.push(parse_quote!(#name: 'static #thread_safe));
     }
 }
 

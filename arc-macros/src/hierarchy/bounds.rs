@@ -53,7 +53,7 @@ pub(crate) fn publish(cx: &Context, name: &Ident, generics: &Generics) -> TokenS
         hashes(generics, &parameters(generics)).into_iter().map(|(hash, _)| hash).collect();
     let impl_for = |hash| {
         let hash = Literal::u64_unsuffixed(hash);
-        quote!(impl #impl_generics #private::HasBound<#hash> for #name #type_generics #where_clause {})
+        quote!(#[doc(hidden)] impl #impl_generics #private::HasBound<#hash> for #name #type_generics #where_clause {})
     };
     distinct.into_iter().map(impl_for).collect()
 }

@@ -64,29 +64,46 @@ refused_on_fields! {
     ChangesAField: take() set(A) insert(A) as_mut() borrow_mut();
 }
 
-/// Declares a trait that refuses the calls that ARC forbids.
+/// Refuses the calls that ARC forbids. `Kind` keeps the impls apart.
 ///
 /// Any other method of the same name wins: a search tries `&mut self` after `&self`, and reaches a
 /// root class after its subclasses.
-macro_rules! no_manual_counting {
-    ($name:ident) => {
-        no_manual_counting!($name: retain Retain, release Release, autorelease Autorelease,
-            retain_count RetainCount, dealloc Dealloc);
-    };
-    ($name:ident: $($method:ident $refusal:ident),*) => {
-        #[doc(hidden)]
-        pub trait $name {$(
-            #[doc(hidden)]
-            fn $method(&mut self) where for<'a> &'a Self: $refusal {}
-        )*}
-    };
+#[doc(hidden)]
+pub trait NoManualCounting<Kind> {
+    #[doc(hidden)]
+    fn retain(&mut self)
+    where
+        for<'a> &'a Self: Retain,
+    {
+    }
+    #[doc(hidden)]
+    fn release(&mut self)
+    where
+        for<'a> &'a Self: Release,
+    {
+    }
+    #[doc(hidden)]
+    fn autorelease(&mut self)
+    where
+        for<'a> &'a Self: Autorelease,
+    {
+    }
+    #[doc(hidden)]
+    fn retain_count(&mut self)
+    where
+        for<'a> &'a Self: RetainCount,
+    {
+    }
+    #[doc(hidden)]
+    fn dealloc(&mut self)
+    where
+        for<'a> &'a Self: Dealloc,
+    {
+    }
 }
 
-no_manual_counting!(NoManualCounting);
-no_manual_counting!(NoManualCountingOfProtocols);
-
-impl<T: Class<__Base = Root<M>>, M> NoManualCounting for T {}
-impl<T: ?Sized + Protocol> NoManualCountingOfProtocols for T {}
+impl<T: Class<__Base = Root<M>>, M> NoManualCounting<Root<M>> for T {}
+impl<T: ?Sized + Protocol> NoManualCounting<()> for T {}
 
 /// Imported under a parameter's name, it hides any constant of the user's that has that name.
 pub fn not_a_constant() {}

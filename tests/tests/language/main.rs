@@ -3,6 +3,7 @@
 
 mod blocks;
 mod casts;
+mod class_names;
 mod classes;
 mod conditions;
 mod handoff;

@@ -8,10 +8,6 @@ impl Dog {
     fn retain(&self) {}
 }
 
-impl Dog {
-    fn release(&self) {}
-}
-
 #[ownership]
 trait Counted {
     fn retain_count(&self) -> usize;

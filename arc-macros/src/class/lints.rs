@@ -1,0 +1,48 @@
+//! What becomes of the lint attributes on a class and its fields.
+//!
+//! Each stays where it was written. Generated items get no expectation, and nothing about dead code.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+use syn::punctuated::Punctuated;
+use syn::{Attribute, Meta, Token};
+
+use super::model::Class;
+use crate::context::generated;
+use crate::parse::attributes;
+
+fn lints_of(attr: &Attribute) -> impl Iterator<Item = Meta> {
+    attr.parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated).into_iter().flatten()
+}
+
+fn is_about_dead_code(lint: &Meta) -> bool {
+    ["dead_code", "unused"].iter().any(|name| lint.path().is_ident(name))
+}
+
+/// rustc calls no field of a `repr(C)` struct dead, so it could never meet that expectation.
+pub(super) fn excuse_dead_field(attrs: &mut [Attribute]) {
+    for attr in attrs.iter_mut().filter(|attr| attr.path().is_ident("expect")) {
+        if lints_of(attr).any(|lint| is_about_dead_code(&lint))
+            && let Meta::List(list) = &mut attr.meta
+        {
+            list.path = Ident::new("allow", generated(attr.pound_token.span)).into();
+        }
+    }
+}
+
+impl Class {
+    /// For the items that repeat the fields' names and types, which would draw the warnings that the
+    /// user has silenced a second time. To allow dead code there would keep a dead class alive.
+    pub(super) fn exemptions(&self) -> Option<TokenStream> {
+        let lists = || self.fields.iter().map(|field| &field.attrs).chain([&self.attrs]);
+        let is_exemption =
+            |attr: &&Attribute| attr.path().is_ident("allow") || attr.path().is_ident("expect");
+        let mut lints: Vec<_> = (lists().flatten().filter(is_exemption).flat_map(lints_of))
+            .filter(|lint| matches!(lint, Meta::Path(_)) && !is_about_dead_code(lint))
+            .collect();
+        if lists().any(|attrs| attributes::has(attrs, "deprecated")) {
+            lints.push(syn::parse_quote!(deprecated));
+        }
+        (!lints.is_empty()).then(|| quote!(#(#[allow(#lints)])*))
+    }
+}
