@@ -54,7 +54,7 @@ impl Function<'_> {
 
     fn check_role(&self, cx: &Context) -> Option<Stmt> {
         let Role::NotForObjects(check) = self.role else { return None };
-        Some(check_on_objects(cx, check, self.syntax.sig))
+        Some(check_on_objects(cx, check, self.syntax.sig, self.syntax.sig.ident.span()))
     }
 
     /// A method that hides an overridable one would be missed by calls through the base.
@@ -136,9 +136,14 @@ impl Function<'_> {
     }
 }
 
-/// A statement that does nothing, and fails to compile at the function's name if `Self` is an object.
-fn check_on_objects(cx: &Context, check: &str, sig: &syn::Signature) -> Stmt {
-    let span = generated(sig.ident.span());
+/// A statement that does nothing, and fails to compile at `span` if `Self` is an object.
+pub(crate) fn check_on_objects(
+    cx: &Context,
+    check: &str,
+    sig: &syn::Signature,
+    span: Span,
+) -> Stmt {
+    let span = generated(span);
     let (private, check) = (cx.private_at(span), Ident::new(check, span));
     let probe = quote!(#private::IfObject::<Self>(::core::marker::PhantomData));
     statement(never_run(

@@ -12,7 +12,7 @@ use crate::entry;
 /// Formats items, with module paths left out.
 fn readable(items: &TokenStream) -> String {
     let prefixes =
-        [":: arc_runtime :: __private ::", ":: arc_runtime ::", ":: core ::", "__arc ::", "__arc_"];
+        ["__arc ::", ":: arc_runtime :: __private ::", ":: arc_runtime ::", ":: core ::", "__arc_"];
     let text = prefixes.iter().fold(items.to_string(), |text, prefix| text.replace(prefix, ""));
     prettyplease::unparse(&syn::parse_file(&text).unwrap())
 }

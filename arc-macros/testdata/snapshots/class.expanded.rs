@@ -6,10 +6,16 @@ where
 {
     return_strong_from_new_macro_or_match_with_two_dots: Inherited<Animal>,
     pub toy: T,
+    #[doc(hidden)]
     pub owner: Field<WeakRef<Person>, Atomic>,
+    #[doc(hidden)]
     name: Field<CopiedRef<Strong<Text>>, Atomic>,
 }
 const _: () = {
+    use {
+        self as __arc, NoHook as _, NotALink as _, Unchecked as _,
+        not_a_constant as new_value,
+    };
     #[doc(hidden)]
     pub struct Dog__Fields<T>
     where
@@ -26,9 +32,10 @@ const _: () = {
     {
         #[inline(always)]
         fn __counting(&self) -> option::Option<Counting> {
-            option::Option::Some(<<Self as Class>::__Threading as Threading>::COUNTING)
+            <Self as Class>::__COUNTING
         }
     }
+    #[doc(hidden)]
     unsafe impl<T> Class for Dog<T>
     where
         T: 'static + marker::Send + marker::Sync,
@@ -36,51 +43,36 @@ const _: () = {
         type Fields = Dog__Fields<T>;
         type __Threading = Atomic;
         type __Base = Animal;
-        const __NAME: &'static primitive::str = "Dog";
-        const __BASE_OFFSET: primitive::usize = core::mem::offset_of!(
-            Self, return_strong_from_new_macro_or_match_with_two_dots
-        );
-        const __HAS_HOOK: primitive::bool = {
-            use NoHook as _;
-            hook_exists(&Self::__ARC_HOOK)
-        };
-        const __WATCHER: Watcher = watcher!(
-            Self, ["class::", "Dog"], | this, inspector | { inspect!(& this.toy,
-            inspector.field("toy")); inspect!(& this.owner, inspector.field("owner"));
-            inspect!(& this.name, inspector.field("name")); }
-        );
-        const __MEMBERS: &'static [Member] = {
-            use NotALink as _;
-            &[
-                Member::new(
-                    core::mem::offset_of!(Self, toy),
-                    match core::option::Option::<&Self>::None {
-                        core::option::Option::Some(this) => &raw const this.toy,
-                        _ => core::ptr::null(),
-                    },
-                    EndingOf::<T>::THIS,
+        const __SHAPE: Shape<Self> = {
+            let blank = core::mem::MaybeUninit::<Self>::uninit();
+            let this = &raw const blank as *const Self;
+            Shape {
+                name: "Dog",
+                base_offset: unsafe {
+                    Place::of(
+                        this,
+                        &raw const (*this)
+                            .return_strong_from_new_macro_or_match_with_two_dots,
+                    )
+                }
+                    .0,
+                members: &[
+                    Member::new(
+                        unsafe { Place::of(this, &raw const (*this).toy) },
+                        EndingOf::<T>::THIS,
+                    ),
+                    Member::other(unsafe { Place::of(this, &raw const (*this).owner) }),
+                    Member::link(unsafe { Place::of(this, &raw const (*this).name) }),
+                ],
+                has_hook: hook_exists(&Self::__ARC_HOOK),
+                hook: Self::dealloc,
+                after_init: Self::__ARC_AFTER_INIT,
+                watcher: watcher!(
+                    Self, ["class::", "Dog"], | this, inspector | { inspect!(& this.toy,
+                    inspector.field("toy")); inspect!(& this.owner, inspector
+                    .field("owner")); inspect!(& this.name, inspector.field("name")); }
                 ),
-                Member::new(
-                    core::mem::offset_of!(Self, owner),
-                    match core::option::Option::<&Self>::None {
-                        core::option::Option::Some(this) => &raw const this.owner,
-                        _ => core::ptr::null(),
-                    },
-                    EndingOf::<Field<WeakRef<Person>, Atomic>>::THIS,
-                ),
-                Member::new(
-                    core::mem::offset_of!(Self, name),
-                    match core::option::Option::<&Self>::None {
-                        core::option::Option::Some(this) => &raw const this.name,
-                        _ => core::ptr::null(),
-                    },
-                    EndingOf::<Field<CopiedRef<Strong<Text>>, Atomic>>::THIS,
-                ),
-            ]
-        };
-        const __AFTER_INIT: option::Option<fn(&Self)> = {
-            use NoHook as _;
-            Self::__ARC_AFTER_INIT
+            }
         };
         const __BEHAVIOUR: Behaviour = {
             use NotCopying as _;
@@ -131,11 +123,6 @@ const _: () = {
                 core::ptr::write(&raw mut (*memory).name, field_2);
             }
         }
-        #[inline(always)]
-        fn __run_hook(&self, permit: &HookPermit) {
-            use NoHook as _;
-            Self::dealloc(self, permit);
-        }
         fn __check_fields(&self) {
             let Self {
                 return_strong_from_new_macro_or_match_with_two_dots: _,
@@ -148,6 +135,7 @@ const _: () = {
             assert_thread_safe(&self.toy);
             assert_thread_safe(&self.owner);
             assert_thread_safe(&self.name);
+            IfObject::<Self>(core::marker::PhantomData).drop_impl();
         }
     }
     impl<T> Dog<T>
@@ -162,9 +150,9 @@ const _: () = {
         ///Stores into `owner`.
         #[inline]
         #[track_caller]
-        pub fn set_owner<__How>(
+        pub fn set_owner<How>(
             &self,
-            new_value: impl Storable<option::Option<Strong<Person>>, __How>,
+            new_value: impl Storable<option::Option<Strong<Person>>, How>,
         ) {
             Field::store(&self.owner, new_value);
         }
@@ -174,52 +162,24 @@ const _: () = {
             Field::load(&self.name)
         }
         #[doc(hidden)]
-        pub fn retain(&self)
-        where
-            for<'__arc> &'__arc Self: Retain,
-        {}
-        #[doc(hidden)]
-        pub fn release(&self)
-        where
-            for<'__arc> &'__arc Self: Release,
-        {}
-        #[doc(hidden)]
-        pub fn autorelease(&self)
-        where
-            for<'__arc> &'__arc Self: Autorelease,
-        {}
-        #[doc(hidden)]
-        pub fn retain_count(&self)
-        where
-            for<'__arc> &'__arc Self: RetainCount,
-        {}
-        #[doc(hidden)]
-        pub fn dealloc(&self)
-        where
-            for<'__arc> &'__arc Self: Dealloc,
-        {}
-        #[doc(hidden)]
-        pub(crate) fn hook_search() -> impl marker::Sized {
-            use NoHook as _;
+        pub(crate) fn hook_search() -> impl core::marker::Sized {
             Self::__ARC_HOOK
         }
-        fn checks(&self) {
-            let _ = || {
-                use Unchecked as _;
-                IfObject::<Self>(marker::PhantomData).drop_impl();
-            };
-        }
+        const dealloc: () = ();
     }
+    #[doc(hidden)]
     impl<T> WriteDeallocInsteadOfDrop for Dog<T>
     where
         T: 'static + marker::Send + marker::Sync,
     {
         type Verdict = HasNoDrop;
     }
+    #[doc(hidden)]
     impl<T> HasBound<145746313076158> for Dog<T>
     where
         T: 'static + marker::Send + marker::Sync,
     {}
+    #[doc(hidden)]
     impl<T> HasBound<166637415786775> for Dog<T>
     where
         T: 'static + marker::Send + marker::Sync,
@@ -251,14 +211,16 @@ const _: () = {
         T: fmt::Debug,
     {
         fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-            let mut formatter = formatter.debug_struct("Dog");
-            formatter.field("toy", &self.toy);
-            formatter.field("owner", &self.owner);
-            formatter.field("name", &self.name);
-            use NotDebug as _;
-            DebugBase(&self.return_strong_from_new_macro_or_match_with_two_dots)
-                .add_to(&mut formatter);
-            formatter.finish()
+            debug_class(
+                formatter,
+                "Dog",
+                &[("toy", &self.toy), ("owner", &self.owner), ("name", &self.name)],
+                {
+                    use NotDebug as _;
+                    DebugBase(&self.return_strong_from_new_macro_or_match_with_two_dots)
+                        .shown()
+                },
+            )
         }
     }
 };

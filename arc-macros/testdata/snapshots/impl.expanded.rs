@@ -1,10 +1,6 @@
 impl Dog {
     #[must_use = "the new object dies at once; keep it in a variable"]
     pub fn init_with_age(this: Allocated<Self>, age: u8) -> Strong<Self> {
-        submit! {
-            AnnotatedBody { file : file!(), start : (line!(), column!()), end : (line!(),
-            column!()) }
-        }
         let _ = &this;
         Allocated::<Self>::init(this, Fields::<Self> { age, owner: None })
     }
@@ -14,13 +10,7 @@ impl Dog {
             Strong<Self>,
         >(|| {
             let name = name;
-            {
-                submit! {
-                    AnnotatedBody { file : file!(), start : (line!(), column!()), end :
-                    (line!(), column!()) }
-                }
-                Self::init_with_age(Self::alloc(), 0)
-            }
+            { Self::init_with_age(Self::alloc(), 0) }
         });
         {
             use NotAnObject as _;
@@ -30,22 +20,14 @@ impl Dog {
     #[instrument]
     #[finish(::arc_runtime;plus_zero)]
     pub fn friend(&self) -> Option<Strong<Self>> {
-        submit! {
-            AnnotatedBody { file : file!(), start : (line!(), column!()), end : (line!(),
-            column!()) }
-        }
-        let _ = || {
+        let () = if false {
             use NotInherited as _;
             IfInherited::<Self, 237119992845029, _>(marker::PhantomData).redefine();
         };
         None
     }
     pub fn adopt(&self, owner: &Person, error: &mut Option<Strong<Text>>) {
-        submit! {
-            AnnotatedBody { file : file!(), start : (line!(), column!()), end : (line!(),
-            column!()) }
-        }
-        let _ = || {
+        let () = if false {
             use NotInherited as _;
             IfInherited::<Self, 59361066238956, _>(marker::PhantomData).redefine();
         };
@@ -61,4 +43,9 @@ impl Dog {
         }
     }
     pub(crate) const __ARC_HOOK: HookFound = HookFound;
+}
+submit! {
+    AnnotatedBodies { file : file!(), ranges : & [((line!(), column!()), (line!(),
+    column!())), ((line!(), column!()), (line!(), column!())), ((line!(), column!()),
+    (line!(), column!())), ((line!(), column!()), (line!(), column!()))] }
 }

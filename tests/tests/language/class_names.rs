@@ -9,7 +9,7 @@ use arc_runtime::prelude::*;
 #[expect(dead_code, reason = "the test is that this is met")]
 struct NeverMade {
     #[__weak]
-    next: Option<NeverMade>,
+    ticket: Option<Ticket>,
 }
 
 trait Permit {
