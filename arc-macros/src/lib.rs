@@ -14,6 +14,7 @@ mod class;
 mod configure;
 mod context;
 mod diagnostics;
+mod editor;
 mod entry;
 mod fallback;
 mod function;

@@ -7,6 +7,7 @@ use syn::spanned::Spanned;
 
 use super::model::{Field, QualifiedReference};
 use crate::context::{Context, generated};
+use crate::editor::relocated;
 use crate::parse::attributes::{self, Qualifier};
 use crate::parse::expressions::mentions;
 
@@ -139,11 +140,4 @@ impl Field {
             self.did_set.as_ref().map(|_| quote!(where for<'__arc> #ty: ::core::clone::Clone));
         quote_spanned!(span=> #vis fn #setter(&self, #parameter: #ty) #bound { #private::#store; })
     }
-}
-
-/// The same name as the macro's own, so that an unused accessor draws no warning.
-pub(super) fn relocated(name: &Ident) -> Ident {
-    let mut name = name.clone();
-    name.set_span(generated(name.span()));
-    name
 }

@@ -5,9 +5,9 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::parse_quote;
 use syn::spanned::Spanned;
 
-use super::accessors::relocated;
 use super::model::Class;
 use crate::context::{Context, generated};
+use crate::editor::relocated;
 
 impl Class {
     /// It bounds the fields' types and not the parameters, since no object is itself `Default`.

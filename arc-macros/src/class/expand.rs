@@ -8,9 +8,9 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 
-use super::accessors::relocated;
 use super::model::{Class, Field};
 use crate::context::{Context, PRIVATE, generated};
+use crate::editor::{never_offered, relocated};
 use crate::parse::attributes;
 
 /// The hidden first field. It is named for the error of a literal that was not made to allocate.
@@ -91,8 +91,8 @@ impl Class {
                 (field.reference.is_some() || field.var.is_some()).then(|| quote!(#[doc(hidden)]));
             quote!(#(#attrs)* #hidden #vis #name: #stored)
         });
-        let body =
-            quote_spanned!(name.span()=> { #base_field: #private::Inherited<#base>, #(#fields,)* });
+        let unlisted = never_offered();
+        let body = quote_spanned!(name.span()=> { #unlisted #base_field: #private::Inherited<#base>, #(#fields,)* });
         quote!(#(#attrs)* #[repr(C)] #vis #struct_token #name #generics #where_clause #body)
     }
 
@@ -133,9 +133,11 @@ impl Class {
         // Only generics and bounds can keep a hook that exists from being found.
         let may_miss_hook =
             !self.generics.params.is_empty() || self.generics.where_clause.is_some();
+        let unlisted = never_offered();
         let hook_search = (may_miss_hook || self.requires_hook).then(|| {
             quote! {
                 #[doc(hidden)]
+                #unlisted
                 pub(crate) fn __arc_hook_search() -> impl #private::core::marker::Sized {
                     Self::__ARC_HOOK
                 }
@@ -146,6 +148,7 @@ impl Class {
                 #(#accessors)*
                 #hook_search
                 // A `dealloc` in an impl without `#[ownership]`, which would never run, collides.
+                #unlisted
                 const dealloc: () = ();
             }
         }

@@ -5,10 +5,10 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 
-use super::accessors::relocated;
 use super::expand::base_field;
 use super::model::{Class, Field};
 use crate::context::{Context, generated, hidden, hidden_at};
+use crate::editor::relocated;
 use crate::parse::attributes::Qualifier;
 use crate::parse::types;
 

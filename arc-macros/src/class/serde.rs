@@ -10,9 +10,9 @@ use syn::ext::IdentExt;
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Expr, ExprLit, Lit, Meta, Path, Token, Type, WherePredicate, parse_quote};
 
-use super::accessors::relocated;
 use super::model::{Class, Field};
 use crate::context::{Context, generated, hidden};
+use crate::editor::relocated;
 use crate::parse::attributes::{self, Qualifier};
 use crate::parse::expressions::mentions;
 use crate::parse::types;

@@ -16,6 +16,7 @@ use super::search::Key;
 use super::signature::{self, QualifyAssociated};
 use super::{MARKS, body_name, bounds, name_hash, slot_name};
 use crate::context::{Context, generated, hidden, hidden_at, statement};
+use crate::editor::never_offered;
 use crate::parse::attributes::{self, RETURNS_NOT_RETAINED, RETURNS_RETAINED};
 use crate::parse::types;
 
@@ -109,13 +110,14 @@ impl Splitter {
         let (private, name) = (cx.private(), &method.sig.ident);
         let (slot, hash, pointer) =
             (slot_name(name), name_hash(None, name), signature::pointer_type(&method.sig));
-        let class = &self.split.hidden;
+        let (class, unlisted) = (&self.split.hidden, never_offered());
         let is_generic = !class.generics.params.is_empty()
             || types::path(&class.self_ty)
                 .is_none_or(|path| path.segments.iter().any(|each| !each.arguments.is_none()));
         self.split.hidden.items.push(ImplItem::Verbatim(quote! {
             #(#cfgs)*
             #[doc(hidden)]
+            #unlisted
             #[inline(always)]
             pub fn #slot(&self) -> #private::Slot<Self, #pointer, #hash, #is_generic> {
                 #private::Slot::THIS
@@ -134,7 +136,9 @@ impl Splitter {
         let applies_everywhere = (!overrides.is_empty() || !after_init.is_empty())
             .then(|| bounds::require(cx, &self.split.hidden));
         if !after_init.is_empty() {
+            let unlisted = never_offered();
             self.split.hidden.items.push(ImplItem::Verbatim(quote! {
+                #unlisted
                 pub(crate) const __ARC_AFTER_INIT: ::core::option::Option<fn(&Self)> = {
                     #applies_everywhere
                     let _ = #private::assert_class::<Self>;
@@ -181,6 +185,7 @@ const FOR_CALLERS: [&str; 5] =
 fn into_body(mut method: ImplItemFn) -> ImplItemFn {
     method.attrs.retain(|attr| !FOR_CALLERS.iter().any(|name| attr.path().is_ident(name)));
     method.attrs.push(parse_quote!(#[doc(hidden)]));
+    method.attrs.extend(never_offered());
     if matches!(&method.sig.output, ReturnType::Type(_, ty) if types::returned_handle(ty).is_some())
     {
         method.attrs.push(parse_quote!(#[ns_returns_retained]));
