@@ -34,13 +34,13 @@ impl Class {
     /// For the items that repeat the fields' names and types, which would draw the warnings that the
     /// user has silenced a second time. To allow dead code there would keep a dead class alive.
     pub(super) fn exemptions(&self) -> Option<TokenStream> {
-        let lists = || self.fields.iter().map(|field| &field.attrs).chain([&self.attrs]);
+        let owners = || self.fields.iter().map(|field| &field.attrs).chain([&self.attrs]);
         let is_exemption =
             |attr: &&Attribute| attr.path().is_ident("allow") || attr.path().is_ident("expect");
-        let mut lints: Vec<_> = (lists().flatten().filter(is_exemption).flat_map(lints_of))
+        let mut lints: Vec<_> = (owners().flatten().filter(is_exemption).flat_map(lints_of))
             .filter(|lint| matches!(lint, Meta::Path(_)) && !is_about_dead_code(lint))
             .collect();
-        if lists().any(|attrs| attributes::has(attrs, "deprecated")) {
+        if owners().any(|attrs| attributes::has(attrs, "deprecated")) {
             lints.push(syn::parse_quote!(deprecated));
         }
         (!lints.is_empty()).then(|| quote!(#(#[allow(#lints)])*))

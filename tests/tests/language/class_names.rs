@@ -89,8 +89,8 @@ fn a_parameter_inside_a_mutex_need_not_be_sync() {
         new!(Guarded::<_, u8> { value: Mutex::new(Some(receiver)), shared: Mutex::default() });
     sender.send(7).unwrap();
     let read = move || {
-        let received = guarded.value.lock().unwrap().take().unwrap().recv().unwrap();
-        received + **guarded.shared.lock().unwrap()
+        let sent = guarded.value.lock().unwrap().take().unwrap().recv().unwrap();
+        sent + **guarded.shared.lock().unwrap()
     };
     assert_eq!(std::thread::spawn(read).join().unwrap(), 7);
 }

@@ -200,3 +200,25 @@ fn an_import_in_the_body_does_not_change_an_aliased_return_type() {
         assert_eq!(debug::pools().pending(), 1);
     });
 }
+
+struct Crowded;
+
+macro_rules! impl_around {
+    ($($methods:tt)*) => {
+        #[ownership]
+        impl Crowded { $($methods)* }
+    };
+}
+
+impl_around! {
+    fn first() -> usize { pooled(|| Self::between().value) }
+    fn between() -> Strong<Leaf> { Leaf { value: 0 } }
+    fn last() -> usize { pooled(|| Self::between().value) }
+}
+
+#[test]
+fn an_impls_bodies_claim_and_what_lies_between_them_does_not() {
+    assert_eq!([Crowded::first(), Crowded::last()], [0, 0]);
+    // A call through a pointer has the location of the signature.
+    assert_eq!(pooled(Crowded::between as fn() -> Strong<Leaf>), 1);
+}
