@@ -10,6 +10,7 @@ use crate::context::{Context, generated};
 use crate::editor::relocated;
 use crate::parse::attributes::{self, Qualifier};
 use crate::parse::expressions::mentions;
+use crate::parse::types;
 
 impl QualifiedReference {
     /// What the getter gives and a literal takes.
@@ -49,24 +50,25 @@ impl QualifiedReference {
     }
 }
 
-/// The names in a setter's signature. Docs show them, so they are plain unless the class uses them.
-pub(super) struct SetterNames {
+/// The names in generated signatures. Docs show them, so they are plain unless the class uses them.
+pub(super) struct ShownNames {
     pub(super) value: Ident,
+    pub(super) formatter: Ident,
     route: Ident,
 }
 
-impl SetterNames {
+impl ShownNames {
     pub(super) fn avoiding(class: &TokenStream) -> Self {
-        let [value, route] = ["new_value", "How"].map(|name| {
+        let [value, formatter, route] = ["new_value", "formatter", "How"].map(|name| {
             let prefix = if mentions(class.clone(), name) { "__" } else { "" };
             Ident::new(&format!("{prefix}{name}"), proc_macro2::Span::mixed_site())
         });
-        Self { value, route }
+        Self { value, formatter, route }
     }
 }
 
 impl Field {
-    pub(super) fn accessors(&self, cx: &Context, names: &SetterNames) -> Option<TokenStream> {
+    pub(super) fn accessors(&self, cx: &Context, names: &ShownNames) -> Option<TokenStream> {
         let (getter, setter) = match (&self.reference, &self.var) {
             (Some(reference), _) => (self.reference_getter(cx, reference), &reference.setter),
             (None, Some(var)) => (self.var_getter(cx, &var.getter), &var.setter),
@@ -109,18 +111,20 @@ impl Field {
     fn var_getter(&self, cx: &Context, getter: &Ident) -> TokenStream {
         let (vis, name, ty, span) = (&self.vis, &self.name, &self.ty, generated(self.ty.span()));
         let (private, getter) = (cx.private_at(span), relocated(getter));
+        let bound = (!types::is_primitive(ty))
+            .then(|| quote_spanned!(span=> where #ty: ::core::clone::Clone));
         quote_spanned! {span=>
-            #vis fn #getter(&self) -> #ty where #ty: ::core::clone::Clone {
+            #vis fn #getter(&self) -> #ty #bound {
                 #private::Var::load(&self.#name)
             }
         }
     }
 
-    fn setter(&self, cx: &Context, setter: &Ident, names: &SetterNames) -> TokenStream {
+    fn setter(&self, cx: &Context, setter: &Ident, names: &ShownNames) -> TokenStream {
         let (vis, name, ty) = (&self.vis, &self.name, &self.ty);
         let span = generated(self.reference.as_ref().map_or(ty, |field| &field.object).span());
         let (runtime, private) = (cx.runtime_at(span), cx.private_at(span));
-        let SetterNames { value: parameter, route } = names;
+        let ShownNames { value: parameter, route, .. } = names;
         let store = match (&self.did_set, &self.var) {
             (Some(_), _) => quote_spanned!(span=> Assign::store(&self.#name, self, #parameter)),
             (None, Some(_)) => quote_spanned!(span=> Var::store(&self.#name, #parameter)),

@@ -7,7 +7,7 @@ use syn::parse_quote;
 
 use super::expand::base_field;
 use super::model::Class;
-use crate::context::{Context, hidden};
+use crate::context::Context;
 use crate::parse::{attributes, types};
 
 impl Class {
@@ -29,7 +29,7 @@ impl Class {
     }
 
     pub(super) fn debug_impl(&self, cx: &Context) -> TokenStream {
-        let (name, private, formatter) = (&self.name, cx.private(), hidden("formatter"));
+        let (name, private, formatter) = (&self.name, cx.private(), &self.shown_names.formatter);
         let mut generics = self.generics.clone();
         for bounded in self.debug_bounds() {
             generics

@@ -52,11 +52,11 @@ impl Class {
     /// What the items beside the struct share.
     fn imports(&self, cx: &Context) -> TokenStream {
         let (private, alias) = (cx.private(), Ident::new(PRIVATE, Span::call_site()));
-        let parameter = &self.setter_names.value;
+        let (value, formatter) = (&self.shown_names.value, &self.shown_names.formatter);
         quote! {
             use #private::{
                 self as #alias, NoHook as _, NotALink as _, Unchecked as _,
-                not_a_constant as #parameter,
+                not_a_constant as #value, not_a_constant as #formatter,
             };
         }
     }
@@ -129,7 +129,7 @@ impl Class {
     fn inherent_impl(&self, cx: &Context) -> TokenStream {
         let (header, private) = (self.impl_header(&quote!()), cx.private());
         let accessors =
-            self.fields.iter().filter_map(|field| field.accessors(cx, &self.setter_names));
+            self.fields.iter().filter_map(|field| field.accessors(cx, &self.shown_names));
         // Only generics and bounds can keep a hook that exists from being found.
         let may_miss_hook =
             !self.generics.params.is_empty() || self.generics.where_clause.is_some();

@@ -6,7 +6,7 @@ use syn::ext::IdentExt;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, Expr, ExprPath, Fields, Generics, ItemStruct, Type, Visibility, parse_quote};
 
-use super::accessors::SetterNames;
+use super::accessors::ShownNames;
 use super::property::Property;
 use super::state::Var;
 use super::{bounds, derives, lints, serde};
@@ -30,7 +30,7 @@ pub(super) struct Class {
     pub(super) hashable: Option<proc_macro2::Span>,
     pub(super) is_atomic: bool,
     pub(super) requires_hook: bool,
-    pub(super) setter_names: SetterNames,
+    pub(super) shown_names: ShownNames,
     pub(super) derives: derives::Taken,
     pub(super) serde: serde::Options,
 }
@@ -102,7 +102,7 @@ impl Class {
         bounds::add(&mut generics, &held, is_atomic);
 
         let clause = &generics.where_clause;
-        let setter_names = SetterNames::avoiding(&quote!(#name #generics #clause #(#held)*));
+        let shown_names = ShownNames::avoiding(&quote!(#name #generics #clause #(#held)*));
 
         let type_generics = generics.split_for_impl().1;
         let mut unself = ReplaceSelf(syn::parse2(quote!(#name #type_generics)).ok()?);
@@ -152,7 +152,7 @@ impl Class {
             hashable: arguments.span_of("hashable"),
             is_atomic,
             requires_hook,
-            setter_names,
+            shown_names,
             derives,
             serde,
         })

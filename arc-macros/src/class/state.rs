@@ -140,6 +140,7 @@ impl Class {
         let call = quote_spanned!(span=> self.#method(#old););
         Some(quote! {
             #(#cfgs)*
+            #[doc(hidden)]
             #header {
                 #[inline]
                 fn did_set(&self, #old: #old_type) { #call }

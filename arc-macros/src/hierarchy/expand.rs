@@ -126,7 +126,7 @@ impl Splitter {
         let in_protocol = self.protocol.as_ref().map(|path| name_hash(Some(path), name));
         for hash in [hash].into_iter().chain(in_protocol) {
             let header = self.impl_header(&quote!(#private::Declares<#hash>));
-            self.split.beside.extend(quote!(#(#cfgs)* unsafe #header {}));
+            self.split.beside.extend(quote!(#(#cfgs)* #[doc(hidden)] unsafe #header {}));
         }
     }
 
@@ -151,6 +151,7 @@ impl Splitter {
             let (next, key) = (key.search_for_next(cx), key.to_type(cx));
             let header = self.impl_header(&quote!(#private::Overrides<#key>));
             self.split.beside.extend(quote! {
+                #[doc(hidden)]
                 unsafe #header {
                     const LIST: &'static #private::OverrideList = {
                         #applies_everywhere

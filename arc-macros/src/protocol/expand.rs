@@ -64,6 +64,7 @@ fn coercions(
         let object = quote!((dyn #protocol #auto + 'static));
         let upcast = |target: TokenStream, conversion: TokenStream| {
             quote! {
+                #[doc(hidden)]
                 unsafe impl #impl_generics #private::AdoptedBy<#object> for #target
                 where
                     #object: #runtime::Object,
@@ -85,7 +86,9 @@ fn coercions(
         upcasts.extend(extended.clone().map(|bound| upcast(quote!(dyn #bound #auto), quote!())));
         quote! {
             #(#upcasts)*
+            #[doc(hidden)]
             impl #impl_generics #private::Protocol for #object where #(#predicates,)* {}
+            #[doc(hidden)]
             unsafe impl #implementor_generics #private::AdoptedBy<__Implementor> for #object
             where
                 __Implementor: #protocol #auto,
