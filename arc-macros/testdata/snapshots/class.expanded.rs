@@ -14,7 +14,7 @@ where
 const _: () = {
     use {
         self as __arc, NoHook as _, NotALink as _, Unchecked as _,
-        not_a_constant as new_value,
+        not_a_constant as new_value, not_a_constant as formatter,
     };
     #[doc(hidden)]
     pub struct Dog__Fields<T>

@@ -8,7 +8,7 @@ impl Dog {
     pub fn puppy(name: String) -> Strong<Self> {
         let result: Strong<Self> = run_body::<
             Strong<Self>,
-        >(|| {
+        >(move || {
             let name = name;
             { Self::init_with_age(Self::alloc(), 0) }
         });

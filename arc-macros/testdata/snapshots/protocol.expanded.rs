@@ -9,6 +9,7 @@ pub trait Source<Key>: Object + marker::Send + marker::Sync {
 }
 #[cfg(not(all(all(feature = "dump"))))]
 const _: () = {
+    #[doc(hidden)]
     unsafe impl<
         Key,
         __Row,
@@ -24,6 +25,7 @@ const _: () = {
             as_any_object(object)
         }
     }
+    #[doc(hidden)]
     unsafe impl<
         Key,
         __Row,
@@ -40,8 +42,10 @@ const _: () = {
             as_any_atomic_object(object)
         }
     }
+    #[doc(hidden)]
     impl<Key, __Row, __Rows: Iterator<Item = __Row>> Protocol
     for (dyn Source<Key, Row = __Row, Rows = __Rows> + 'static) {}
+    #[doc(hidden)]
     unsafe impl<
         Key,
         __Row,
@@ -57,6 +61,7 @@ const _: () = {
             object
         }
     }
+    #[doc(hidden)]
     unsafe impl<
         Key,
         __Row,
@@ -86,6 +91,7 @@ const _: () = {
             as_any_object(object)
         }
     }
+    #[doc(hidden)]
     unsafe impl<
         Key,
         __Row,
@@ -115,12 +121,14 @@ const _: () = {
             as_any_atomic_object(object)
         }
     }
+    #[doc(hidden)]
     impl<Key, __Row, __Rows: Iterator<Item = __Row>> Protocol
     for (dyn Source<
         Key,
         Row = __Row,
         Rows = __Rows,
     > + marker::Send + marker::Sync + 'static) {}
+    #[doc(hidden)]
     unsafe impl<
         Key,
         __Row,
