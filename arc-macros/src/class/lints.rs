@@ -19,10 +19,22 @@ fn is_about_dead_code(lint: &Meta) -> bool {
     ["dead_code", "unused"].iter().any(|name| lint.path().is_ident(name))
 }
 
-/// rustc calls no field of a `repr(C)` struct dead, so it could never meet that expectation.
-pub(super) fn excuse_dead_field(attrs: &mut [Attribute]) {
+/// No field of a `repr(C)` struct counts as dead.
+pub(super) fn excuse_field(attrs: &mut [Attribute]) {
+    excuse(attrs, is_about_dead_code);
+}
+
+/// Clippy does not count the `bool`s of a struct with a `repr`.
+pub(super) fn excuse_struct(attrs: &mut [Attribute]) {
+    excuse(attrs, |lint| {
+        lint.path().segments.last().is_some_and(|last| last.ident == "struct_excessive_bools")
+    });
+}
+
+/// Turns an expectation that the class's layout keeps from being met into an `allow`.
+fn excuse(attrs: &mut [Attribute], is_never_met: fn(&Meta) -> bool) {
     for attr in attrs.iter_mut().filter(|attr| attr.path().is_ident("expect")) {
-        if lints_of(attr).any(|lint| is_about_dead_code(&lint))
+        if lints_of(attr).any(|lint| is_never_met(&lint))
             && let Meta::List(list) = &mut attr.meta
         {
             list.path = Ident::new("allow", generated(attr.pound_token.span)).into();

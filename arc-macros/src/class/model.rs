@@ -96,6 +96,7 @@ impl Class {
         }
         attributes::reject_qualifier(cx, &mut attrs, "a struct");
         check_repr(cx, &mut attrs);
+        lints::excuse_struct(&mut attrs);
         let derives = derives::take(cx, &mut attrs);
         let serde = serde::Options::take(&mut attrs, &derives.serde);
         let held: Vec<_> = fields.iter().map(|field| &field.ty).chain(&arguments.base).collect();
@@ -116,7 +117,7 @@ impl Class {
             let Some(name) = field.ident else { continue };
             unself.visit_type_mut(&mut field.ty);
             let (mut attrs, mark) = (field.attrs, cx.error_count());
-            lints::excuse_dead_field(&mut attrs);
+            lints::excuse_field(&mut attrs);
             let mut did_set = None;
             let var = Var::from_attrs(cx, &mut attrs, &name, &field.ty, &mut did_set);
             let reference = QualifiedReference::from_attrs(

@@ -12,6 +12,16 @@ struct NeverMade {
     ticket: Option<Ticket>,
 }
 
+#[ownership]
+#[expect(clippy::struct_excessive_bools, reason = "the test is that this draws no warning")]
+#[expect(dead_code, reason = "it only has to compile")]
+struct Flags {
+    bold: bool,
+    italic: bool,
+    underlined: bool,
+    struck: bool,
+}
+
 trait Permit {
     fn release(&self) -> u32;
 }
