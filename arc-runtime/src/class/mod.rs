@@ -213,6 +213,8 @@ unsafe impl<T: Class> Ancestor for T {
         base_of(self).run_chain_hooks(panics);
     }
 
+    /// # Safety
+    /// Nothing borrows the fields of the class or its ancestors, and they are not used again.
     #[inline(always)]
     unsafe fn drop_chain(this: *mut Self, panics: &mut Panics) {
         // SAFETY: the caller is done with the fields (I2). `Inherited` leaves the base, which
@@ -268,6 +270,8 @@ unsafe impl<T: Class> Instance for T {
         self.run_chain_hooks(panics);
     }
 
+    /// # Safety
+    /// Nothing borrows the fields, and they are not used again.
     #[inline(always)]
     unsafe fn drop_fields(this: *mut Self, panics: &mut Panics) {
         // SAFETY: the caller is done with the fields, those of the bases too (I2).

@@ -2,44 +2,69 @@
 //!
 //! The operator works on a copy, which is stored only if no other thread has stored meanwhile;
 //! otherwise it runs again. What the operator itself stores must not count, or it would never end.
-//! So each thread lists its attempts, and its own stores move the version that they expect.
+//! So while a thread has an attempt open, it keeps a tally of its own stores. Nothing here points
+//! into the stack, since a coroutine may end attempts out of order.
 
-use std::cell::Cell;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::mem::ManuallyDrop;
 use std::ptr;
 
 use crate::object::count::state_lock::{StateLock, Version};
+use crate::platform::flat::FlatCell;
 use crate::platform::sync::{per_thread, read_per_thread};
 
-struct Attempt {
-    cell: usize,
-    expected: Cell<Version>,
-    outer: *const Attempt,
+const HAS_TALLY: usize = 1;
+const ONE_OPEN: usize = 2;
+
+per_thread! {
+    /// How many attempts are open, above `HAS_TALLY`.
+    static STATE: FlatCell<usize> = FlatCell::new(0);
 }
 
 per_thread! {
-    static INNERMOST: Cell<*const Attempt> = Cell::new(ptr::null());
+    /// Stores, by the address of their cell. The last attempt to end empties it.
+    static TALLY: ManuallyDrop<RefCell<BTreeMap<usize, usize>>> =
+        ManuallyDrop::new(RefCell::new(BTreeMap::new()));
 }
 
 #[inline(always)]
-fn innermost() -> *const Attempt {
-    read_per_thread!(INNERMOST, ptr::null())
+fn state() -> usize {
+    read_per_thread!(STATE, 0)
 }
 
 #[inline(always)]
-fn set_innermost(attempt: *const Attempt) {
-    let _ = INNERMOST.try_with(
+fn set_state(value: usize) {
+    let _ = STATE.try_with(
         #[inline(always)]
-        |innermost| innermost.set(attempt),
+        |state| state.set(value),
     );
 }
 
-/// Puts the outer attempt back, on every way out.
-struct Unlist(*const Attempt);
+#[inline(always)]
+fn own_stores<T>(cell: &StateLock<T>) -> usize {
+    #[cold]
+    fn look_up(cell: usize) -> usize {
+        TALLY.with(|tally| tally.borrow().get(&cell).copied().unwrap_or(0))
+    }
+    if state() & HAS_TALLY == 0 { 0 } else { look_up(ptr::from_ref(cell).addr()) }
+}
 
-impl Drop for Unlist {
+/// An open attempt, which ends on every way out.
+struct Open;
+
+impl Drop for Open {
     #[inline(always)]
     fn drop(&mut self) {
-        set_innermost(self.0);
+        #[cold]
+        fn forget_tally() {
+            set_state(0);
+            TALLY.with(|tally| tally.take());
+        }
+        match state().wrapping_sub(ONE_OPEN) {
+            HAS_TALLY => forget_tally(),
+            rest => set_state(rest),
+        }
     }
 }
 
@@ -51,12 +76,11 @@ pub(super) fn run<T, R>(
     version: Version,
     operate: impl FnOnce() -> R,
 ) -> (Version, R) {
-    let (cell, outer) = (ptr::from_ref(cell).addr(), innermost());
-    let attempt = Attempt { cell, expected: Cell::new(version), outer };
-    let _unlist = Unlist(outer);
-    set_innermost(&raw const attempt);
+    let before = own_stores(cell);
+    set_state(state().wrapping_add(ONE_OPEN));
+    let _open = Open;
     let result = operate();
-    (attempt.expected.get(), result)
+    (version.after(own_stores(cell).wrapping_sub(before)), result)
 }
 
 /// [`StateLock::swap_if`], with this thread's attempts told of the store.
@@ -82,19 +106,12 @@ pub(super) fn swap<T: 'static>(cell: &StateLock<T>, value: T) -> T {
 
 #[inline(always)]
 pub(super) fn note_store<T>(cell: &StateLock<T>) {
-    if !innermost().is_null() {
-        excuse_store(ptr::from_ref(cell).addr());
+    #[cold]
+    fn add_to_tally(cell: usize) {
+        set_state(state() | HAS_TALLY);
+        TALLY.with(|tally| *tally.borrow_mut().entry(cell).or_default() += 1);
     }
-}
-
-#[cold]
-fn excuse_store(cell: usize) {
-    let mut next = innermost();
-    // SAFETY: `run` lists an attempt only while its frame, on this thread, holds it (I3).
-    while let Some(attempt) = unsafe { next.as_ref() } {
-        if attempt.cell == cell {
-            attempt.expected.update(Version::next);
-        }
-        next = attempt.outer;
+    if state() != 0 {
+        add_to_tally(ptr::from_ref(cell).addr());
     }
 }

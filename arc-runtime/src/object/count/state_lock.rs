@@ -30,8 +30,8 @@ pub(crate) struct Version(usize);
 
 impl Version {
     #[inline(always)]
-    pub(crate) fn next(self) -> Self {
-        Self(self.0.wrapping_add(ONE_REPLACEMENT))
+    pub(crate) fn after(self, replacements: usize) -> Self {
+        Self(self.0.wrapping_add(replacements.wrapping_mul(ONE_REPLACEMENT)))
     }
 }
 
@@ -165,7 +165,7 @@ impl<T: 'static> StateLock<T> {
             // SAFETY: the cell is unlocked, and any other thread waits for the section to lock it
             // (I4).
             let old = unsafe { self.swap_exclusively(value) };
-            section.store(&self.state, Version(state).next().0);
+            section.store(&self.state, Version(state).after(1).0);
             section.end();
             return Ok(old);
         }
@@ -230,7 +230,7 @@ impl<T> StateGuard<'_, T> {
     /// Moves the version on, after a change in place.
     #[inline(always)]
     pub(crate) fn count_as_replaced(&mut self) {
-        self.unlocked = self.version().next().0;
+        self.unlocked = self.version().after(1).0;
     }
 }
 

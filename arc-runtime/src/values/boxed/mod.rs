@@ -102,6 +102,8 @@ macro_rules! box_class {
                 }
             }
 
+            /// # Safety
+            /// Nothing borrows the fields, and they are not used again.
             #[inline(always)]
             unsafe fn drop_fields(this: *mut Self, panics: &mut Panics) {
                 // SAFETY: the caller is done with the value (I2).

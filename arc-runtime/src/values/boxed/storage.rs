@@ -75,6 +75,8 @@ pub struct Length<E>(usize, [E; 0]);
 impl<T: 'static> Placed for T {
     type Head = T;
 
+    /// # Safety
+    /// The pointer is to the memory of such an object.
     #[inline(always)]
     unsafe fn place(object: *const Stored<T>) -> *mut T {
         // SAFETY: the pointer is to an object (I1), whose cell is transparent.
@@ -90,6 +92,8 @@ impl<T: 'static> Placed for T {
 impl<E: 'static> Placed for [E] {
     type Head = Length<E>;
 
+    /// # Safety
+    /// The pointer is to the memory of such an object.
     #[inline(always)]
     unsafe fn place(object: *const Stored<Self>) -> *mut Self {
         let tail = ptr::with_exposed_provenance_mut(object.addr() + size_of::<Stored<Self>>());
@@ -107,6 +111,8 @@ impl<E: 'static> Placed for [E] {
 impl Placed for str {
     type Head = Length<u8>;
 
+    /// # Safety
+    /// The pointer is to the memory of such an object.
     #[inline(always)]
     unsafe fn place(object: *const Stored<Self>) -> *mut Self {
         // SAFETY: it has the head of a slice of bytes, and so the same layout (I1).
