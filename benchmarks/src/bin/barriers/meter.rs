@@ -1,60 +1,24 @@
-//! Counts the barriers of a stretch of work, and estimates their share of its time.
+//! Counts the barriers of a stretch of work, and their share of its time.
 //!
-//! The runtime counts its barriers and does not time them. So a thread here issues and times a few of
-//! its own while the work runs. The share leaves out any wait for a thread that was descheduled.
+//! A barrier is timed by the clock, so it includes any time for which its thread was descheduled.
 
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use arc_benchmarks::table::{figure, median, real};
+use arc_benchmarks::table::{figure, real};
 use arc_runtime::bias;
 
-pub(crate) const COLUMNS: [&str; 5] = [
-    "Workload",
-    "Million operations a second",
-    "Barriers",
-    "One barrier, µs",
-    "Their share of the time",
-];
-
-const TIME_BETWEEN_SAMPLES: Duration = Duration::from_millis(10);
-
-/// The seconds that one barrier takes now, or zero where there is none.
-fn time_a_barrier() -> f64 {
-    #[cfg(target_os = "linux")]
-    {
-        use rustix::thread::{MembarrierCommand, membarrier};
-
-        if membarrier(MembarrierCommand::RegisterPrivateExpedited).is_ok() {
-            let started = Instant::now();
-            membarrier(MembarrierCommand::PrivateExpedited).unwrap();
-            return started.elapsed().as_secs_f64();
-        }
-    }
-    0.0
-}
+pub(crate) const COLUMNS: [&str; 4] =
+    ["Workload", "Million operations a second", "Barriers", "Their share of the time"];
 
 /// Prints a row for the work, which says how many operations it did.
 pub(crate) fn measure(name: &str, work: impl FnOnce() -> usize) {
-    let (running, ended) = mpsc::channel::<()>();
-    let sampler = thread::spawn(move || {
-        let mut samples = vec![time_a_barrier()];
-        while ended.recv_timeout(TIME_BETWEEN_SAMPLES) == Err(RecvTimeoutError::Timeout) {
-            samples.push(time_a_barrier());
-        }
-        median(samples)
-    });
-    let (before, started) = (bias::statistics().barriers, Instant::now());
+    let (before, started) = (bias::statistics(), Instant::now());
     let operations = work();
-    let (seconds, barriers) =
-        (started.elapsed().as_secs_f64(), bias::statistics().barriers - before);
-    drop(running);
-    let each = sampler.join().unwrap();
+    let (seconds, after) = (started.elapsed().as_secs_f64(), bias::statistics());
     println!(
-        "| {name} | {} | {barriers} | {} | {:.3}% |",
+        "| {name} | {} | {} | {:.2}% |",
         figure(real(operations) / seconds / 1e6),
-        figure(each * 1e6),
-        100.0 * real(barriers) * each / seconds
+        after.barriers - before.barriers,
+        100.0 * (after.barrier_time.as_secs_f64() - before.barrier_time.as_secs_f64()) / seconds
     );
 }
