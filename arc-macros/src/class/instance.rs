@@ -1,6 +1,6 @@
 //! Emits what the runtime needs to build, count and destroy an instance of a class.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Group, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
@@ -17,6 +17,25 @@ use crate::parse::types;
 fn place_of(cx: &Context, name: &Ident) -> TokenStream {
     let (private, this) = (cx.private(), hidden("this"));
     quote!(unsafe { #private::Place::of(#this, &raw const (*#this).#name) })
+}
+
+/// Places code at a qualified field's type. If that is no object, each mention of the field then
+/// gives the same error, which the compiler prints once.
+fn at_type_of(field: &Field, code: TokenStream) -> TokenStream {
+    let Some(reference) = &field.reference else { return code };
+    let relocate = |mut token: TokenTree| {
+        // An editor finds the field's uses by where its name is placed.
+        if matches!(&token, TokenTree::Ident(name) if *name == field.name) {
+            return token;
+        }
+        let span = token.span().located_at(reference.object.span());
+        if let TokenTree::Group(group) = &token {
+            token = Group::new(group.delimiter(), at_type_of(field, group.stream())).into();
+        }
+        token.set_span(span);
+        token
+    };
+    code.into_iter().map(relocate).collect()
 }
 
 impl Class {
@@ -100,7 +119,7 @@ impl Class {
                     quote!(new(#place, #private::EndingOf::<#ty>::THIS))
                 }
             };
-            quote!(#(#cfgs)* #private::Member::#call)
+            at_type_of(field, quote!(#(#cfgs)* #private::Member::#call))
         };
         fields.map(member).collect()
     }
@@ -125,9 +144,9 @@ impl Class {
                 }
                 conversions.push(quote_spanned!(span=> #(#cfgs)* let #value = #stored;));
             }
-            writes.push(
-                quote!(#(#cfgs)* #private::core::ptr::write(&raw mut (*#memory).#name, #value);),
-            );
+            let write = quote!(#private::core::ptr::write(&raw mut (*#memory).#name, #value););
+            let write = at_type_of(field, write);
+            writes.push(quote!(#(#cfgs)* #write));
         }
         let base = self.base.as_ref().map(|_| {
             quote! {
