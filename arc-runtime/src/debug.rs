@@ -20,6 +20,8 @@ use crate::object::count::access::Counted;
 pub use crate::pool::snapshot::Pools;
 
 /// The object's whole count, including what pools hold. For a tagged value it is `usize::MAX`.
+///
+/// In a `dealloc` hook it is 1, the count that teardown holds, plus any that the hook has added.
 #[doc(alias = "strong_count")]
 #[must_use]
 pub fn retain_count<T: ?Sized + AsObject>(object: &T) -> usize {

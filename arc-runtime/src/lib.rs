@@ -1,7 +1,9 @@
 //! Objective-C's automatic reference counting for Rust.
 //!
-//! [`ownership`] makes a struct a reference-counted class, with strong and zeroing weak fields.
-//! [`autoreleasepool!`] opens a pool. Start with the [`prelude`].
+//! It is for graphs of shared objects that point at each other, such as views, documents and their
+//! delegates. [`#[ownership]`](ownership) makes a struct a *class*, whose objects live on the heap
+//! and die with their last owner. A weak field does not own, and reads `None` after that. Import
+//! the [`prelude`] to begin. The repository's `docs` folder has a tutorial and the manual.
 //!
 //! ```
 //! use arc_runtime::prelude::*;
@@ -20,7 +22,40 @@
 //! drop(parent);
 //! assert!(child.parent().is_none());
 //! ```
+//!
+//! # What to use
+//!
+//! | To | Use |
+//! |---|---|
+//! | Define a class or a protocol, and make an object | [`#[ownership]`](ownership), [`new!`] |
+//! | Own an object, as `Rc` or `Arc` does | [`Strong`]; [`Id`] or [`AtomicId`] for one of any class |
+//! | Refer to an object without owning it | [`Weak`], or the unchecked [`Unretained`] |
+//! | Get a handle from a reference, or cast | [`ObjectExt`], [`Upcast`] |
+//! | Build a base's fields, or build in two phases | [`Fields`], [`Alloc`], [`Allocated`] |
+//! | Share a value that is not a class | [`Boxed`], [`AtomicBoxed`] |
+//! | Own many objects | [`Array`], [`Dictionary`] |
+//! | Keep observers or a cache, without owning them | [`WeakSet`], [`WeakKeyMap`], [`WeakValueMap`] |
+//! | Store a callback | [`Block`], [`capture!`] |
+//! | Use a string or an integer as an object | [`Text`], [`Number`] |
+//! | Copy an object | [`Copying`], [`MutableCopying`] |
+//! | Attach an object to one whose class you cannot change | [`AssociationKey`] |
+//! | Keep temporary objects until a block ends | [`autoreleasepool!`]; [`future`] in async code |
+//! | Lock an object for several steps | [`synchronized!`] |
+//! | Look at counts and pools, or at counting between threads | [`debug`], [`bias`] |
+//! | Pass objects through raw pointers | [`bridge`], [`manual`] |
+//!
+//! # Features
+//!
+//! None is on by default. The crate needs the standard library: there is no `no_std` build.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `diagnostics` | The modules `leaks` and `trace`: tests that fail on a leak, and a log of each count |
+//! | `run-loop` | The module `run_loop`: an event loop that drains a pool on each turn |
+//! | `serde` | `Serialize` and `Deserialize` for classes, handles, values and collections |
+//! | `objc-abi` | The module `objc_abi`: the functions that Clang's ARC code calls. Not for Apple's systems |
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![debugger_visualizer(gdb_script_file = "../debugger/gdb.py")]
 #![expect(
     clippy::cast_lossless,
@@ -78,45 +113,7 @@ pub mod objc_abi;
 #[cfg(all(feature = "run-loop", not(target_family = "wasm")))]
 pub mod run_loop;
 
-/// Gives a struct, trait, impl or function the semantics of ARC.
-///
-/// | On | Effect | Arguments |
-/// |---|---|---|
-/// | `struct` | A class, whose fields may be `#[__strong]`, `#[__weak]`, `#[__autoreleasing]`, `#[__unsafe_unretained]`, `#[property(..)]` or `#[var]` | `atomic`, `extends = Base`, `conforms(P, ..)`, `hashable` |
-/// | `trait` | A protocol, usable as `Strong<dyn Trait>` | `atomic`, `no_dyn` |
-/// | `impl`, `fn` | Allocating literals, qualified `let`s, `self.field = value`, the naming rule, the handoff, the `dealloc` hook, `#[overridable]`, `#[overrides]`, `super.f()` and `#[after_init]` | |
-///
-/// Each also takes `crate = path`, for a renamed or re-exported runtime.
-///
-/// ```
-/// use arc_runtime::{debug, prelude::*};
-///
-/// #[ownership]
-/// struct Person {
-///     name: String,
-/// }
-///
-/// #[ownership]
-/// impl Person {
-///     // Not in the alloc, new, copy, mutableCopy or init family, so it returns +0.
-///     fn named(name: &str) -> Strong<Self> {
-///         Self { name: name.into() }
-///     }
-///
-///     fn dealloc(&self) {
-///         println!("{} is gone", self.name);
-///     }
-/// }
-///
-/// #[ownership]
-/// fn main() {
-///     autoreleasepool!({
-///         let ann = Person::named("Ann");
-///         // The caller is annotated, so the result was handed off and never entered the pool.
-///         assert_eq!((debug::retain_count(&ann), debug::pools().pending()), (1, 0));
-///     });
-/// }
-/// ```
+#[doc = include_str!("../reference/ownership.md")]
 pub use arc_macros::ownership;
 
 /// Lets leak reports see the handles inside a struct or an enum that a class keeps in a plain
@@ -142,6 +139,7 @@ pub use crate::class::{Class, Fields};
 pub use crate::collections::array::{Array, ArrayIter};
 pub use crate::collections::association::AssociationKey;
 pub use crate::collections::dictionary::Dictionary;
+pub use crate::collections::weak_iterators::WeakIter;
 pub use crate::collections::weak_key_map::WeakKeyMap;
 pub use crate::collections::weak_set::WeakSet;
 pub use crate::collections::weak_value_map::WeakValueMap;
@@ -160,6 +158,18 @@ pub use crate::values::boxed::{AtomicBoxed, Boxed};
 pub use crate::values::copying::{Copying, MutableCopying};
 pub use crate::values::number::Number;
 pub use crate::values::text::Text;
+
+/// The bounds that some signatures name, and which types meet them.
+///
+/// The library implements these for you. They are here to be read: this module exists only in the
+/// documentation, so a program cannot import or implement them.
+#[cfg(doc)]
+pub mod bounds {
+    pub use crate::collections::mortal::Mortal;
+    pub use crate::handles::storable::IsA;
+    pub use crate::values::block::IntoBlock;
+    pub use crate::values::boxed::CloneInto;
+}
 
 /// The macros, the handle types, and the traits whose methods they need.
 pub mod prelude {

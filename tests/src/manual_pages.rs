@@ -9,6 +9,10 @@ mod any_value {}
 #[doc = include_str!("../../docs/classes.md")]
 mod classes {}
 
+#[cfg(feature = "diagnostics")]
+#[doc = include_str!("../../docs/diagnostics.md")]
+mod diagnostics {}
+
 #[doc = include_str!("../../docs/hierarchies.md")]
 mod hierarchies {}
 
@@ -34,6 +38,10 @@ mod state {}
 
 #[doc = include_str!("../../docs/threads.md")]
 mod threads {}
+
+#[cfg(feature = "diagnostics")]
+#[doc = include_str!("../../docs/tutorial.md")]
+mod tutorial {}
 
 #[doc = include_str!("../../docs/values.md")]
 mod values {}

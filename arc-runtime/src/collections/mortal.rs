@@ -10,7 +10,9 @@ use crate::object::reference::Form;
 use crate::values::number::Number;
 use crate::values::text::Text;
 
-/// Holds for every object type, in exactly one way unless it is `Text` or `Number`. For those the
+/// Any object type but `Text` and `Number`, which a weak collection cannot hold.
+///
+/// It holds for every object type, in exactly one way unless it is one of those two. For them the
 /// compiler cannot infer `Why`, and its error shows the lines below. A bound that they simply
 /// lacked would have to be repeated by all generic code.
 pub trait Mortal<Why> {}

@@ -1,5 +1,7 @@
 //! What the runtime does, step by step: as a recorded list, and as [`tracing`] events.
 //!
+//! Needs the feature `diagnostics`.
+//!
 //! Events go to `tracing` at the `TRACE` level, with the fields `event`, `class` and `address`. The
 //! target is `arc::class::<Name>` or `arc::pool`, so `RUST_LOG=arc::class::Person=trace` picks a
 //! class.

@@ -193,7 +193,8 @@ pub fn as_any_atomic_object<S: ?Sized + Object + Send + Sync>(
     unsafe { untyped(object).cast::<Opaque>().as_ref() }
 }
 
-/// An object that is also a `T`.
+/// An object that is also a `T`: `T` is its class, an ancestor, a protocol that one of those
+/// implements, or `dyn Object`. `M` is inferred.
 ///
 /// # Safety
 /// `upcast` gives the same object.
@@ -284,6 +285,7 @@ pub trait Storable<V, M> {
     fn into_value(self) -> V;
     /// Borrows the object, unless this is nil.
     // On the trait, this bound would repeat the error for a field whose type is not an object.
+    #[doc(hidden)]
     fn stored_object(&self) -> Option<&V::Object>
     where
         V: OwningHandle;

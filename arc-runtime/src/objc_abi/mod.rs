@@ -1,6 +1,8 @@
 //! The C interface: the `objc_*` entry points that Clang's ARC code calls, and `arc_*` functions
 //! with which C makes objects. `include/arc_runtime.h` declares them all.
 //!
+//! Needs the feature `objc-abi`.
+//!
 //! They share their counts, pools, weak entries and associations with the safe handles, and take
 //! the pointers of [`bridge`](crate::bridge). The symbols are those of any Objective-C runtime, so
 //! this feature **must not share a process with another one**.

@@ -11,7 +11,7 @@ use crate::platform::report;
 use crate::platform::thread::ThreadState;
 
 /// A snapshot of this thread's autorelease pools, from [`debug::pools`](crate::debug::pools).
-/// It holds no object alive. `Display` gives the classic dump.
+/// It holds no object alive. `Display` lists each page and slot, as Objective-C's pool dump does.
 ///
 /// ```
 /// use arc_runtime::{debug, prelude::*};
@@ -22,7 +22,7 @@ use crate::platform::thread::ThreadState;
 ///     let pools = debug::pools();
 ///     assert_eq!(pools.pending(), 1);
 ///     assert_eq!(pools.objects_per_page(), [1]);
-///     assert!(pools.to_string().contains("2 releases pending"));
+///     assert!(pools.to_string().contains("1 releases pending"));
 /// });
 /// ```
 #[derive(Clone, Debug)]
@@ -96,7 +96,7 @@ impl Pools {
         self.pages.iter().flat_map(PageSnapshot::objects).chain(self.outside_pages.iter().copied())
     }
 
-    /// The number of releases that the thread's pools owe.
+    /// The number of releases that the thread's pools owe, which is also the dump's total.
     #[must_use]
     pub fn pending(&self) -> usize {
         self.entries().map(|entry| entry.releases).sum()
@@ -133,11 +133,7 @@ impl fmt::Display for Pools {
         let prefix = report::prefix();
         writeln!(f, "{prefix}{RULE}")?;
         writeln!(f, "{prefix}AUTORELEASE POOLS for thread {:#x}", self.thread)?;
-        writeln!(
-            f,
-            "{prefix}{} releases pending.",
-            self.pages.iter().map(|page| page.slots.len()).sum::<usize>()
-        )?;
+        writeln!(f, "{prefix}{} releases pending.", self.pending())?;
         if self.has_placeholder {
             writeln!(f, "{prefix}[0x1]  {PAGE} (placeholder)")?;
             writeln!(f, "{prefix}[0x1]  {POOL} (placeholder)")?;

@@ -1,5 +1,7 @@
 //! An event loop for each thread, whose callbacks run in a pool that drains once a turn.
 //!
+//! Needs the feature `run-loop`.
+//!
 //! Start with [`RunLoop`]. No `RefCell` or lock of the loop is held while a closure runs or is
 //! dropped, so any closure may use the whole loop.
 
@@ -106,7 +108,7 @@ impl RunLoop {
 
     /// Takes a socket or a pipe, and calls `callback` on every turn that finds it ready.
     ///
-    /// `io` is anything that implements `AsFd`, or `AsSocket` on Windows. The loop owns it until
+    /// `AsSource` is any type with `AsFd`, or `AsSocket` on Windows. The loop owns `io` until
     /// the source is removed; to keep it longer, pass an `Rc` of it. Make it non-blocking, since
     /// the system may report a readiness that is gone by the time of the call.
     ///

@@ -131,7 +131,8 @@ impl<F: ?Sized + 'static> fmt::Debug for Block<F> {
     }
 }
 
-/// A closure that can be seen as an `F`. `M` is inferred, and only keeps the impls apart.
+/// A closure that can be seen as an `F`, with a signature that [`Block::new`] takes. `M` is
+/// inferred, and only keeps the impls apart.
 ///
 /// # Safety
 /// If `F` can be `Send` or `Sync`, then so is `Self`, and counting is atomic. If `IS_THREAD_SAFE`,
@@ -143,6 +144,7 @@ impl<F: ?Sized + 'static> fmt::Debug for Block<F> {
 )]
 pub unsafe trait IntoBlock<F: ?Sized, M>: 'static {
     /// How the block is counted.
+    #[doc(hidden)]
     const COUNTING: Counting;
     /// May any thread call it and drop it?
     const IS_THREAD_SAFE: bool = matches!(Self::COUNTING, Counting::Atomic);

@@ -31,7 +31,7 @@ fn the_first_page_holds_one_object_fewer_than_later_ones() {
                 (debug::pools().objects_per_page(), pages()),
                 (vec![PAGE_SLOTS - 1], vec!["(full) (hot) (cold)".into()])
             );
-            assert_eq!(dump()[2], format!("{PAGE_SLOTS} releases pending."));
+            assert_eq!(dump()[2], format!("{} releases pending.", PAGE_SLOTS - 1));
             fill(1);
             assert_eq!(debug::pools().objects_per_page(), [PAGE_SLOTS - 1, 1]);
             fill(PAGE_SLOTS);
@@ -65,7 +65,7 @@ fn an_empty_first_pool_is_a_placeholder() {
             assert_eq!(dump(), expected);
         });
         assert!(pages().is_empty());
-        autoreleasepool!(autoreleasepool!(assert_eq!(dump()[2], "2 releases pending.")));
+        autoreleasepool!(autoreleasepool!(assert_eq!(dump()[2], "0 releases pending.")));
     });
 }
 

@@ -1,5 +1,7 @@
 //! Finds leaks in a test, and says why each object is alive.
 //!
+//! Needs the feature `diagnostics`.
+//!
 //! ```
 //! use arc_runtime::{leaks, prelude::*};
 //!
