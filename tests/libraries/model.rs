@@ -17,19 +17,31 @@ pub fn pooled_by(work: impl FnOnce()) -> usize {
     })
 }
 
-/// Only the crates that call these compile their code.
-pub mod compiled_elsewhere {
-    use arc_runtime::prelude::*;
+// Only the crates that call these compile their code. Each has an object file of its own.
 
-    #[ownership]
-    pub fn generic<T>() {
+pub mod generic {
+    #[arc_runtime::ownership]
+    pub fn greet<T>() {
         drop(super::greeting());
     }
+}
 
-    #[ownership]
+pub mod inline {
+    #[arc_runtime::ownership]
     #[inline]
-    pub fn inline() {
+    pub fn greet() {
         drop(super::greeting());
+    }
+}
+
+pub mod method {
+    pub struct Greeter<T>(pub T);
+
+    #[arc_runtime::ownership]
+    impl<T> Greeter<T> {
+        pub fn greet(&self) {
+            drop(super::greeting());
+        }
     }
 }
 

@@ -81,16 +81,20 @@ fn plugins_with_their_own_runtime_come_and_go() {
 }
 
 #[test]
-fn a_static_library_that_is_linked_whole_hands_off_in_a_dependency() {
-    rustc("model.rs", "--crate-type rlib --crate-name archived_model -Ccodegen-units=64");
-    rustc("archive.rs", "--crate-type staticlib --extern model=libarchived_model.rlib");
-    succeed(
-        Command::new("cc")
-            .args(["-Wl,--whole-archive", "libarchive.a", "-Wl,--no-whole-archive"])
-            .args(["-lpthread", "-ldl", "-lm", "-o", "archived"])
-            .current_dir(OUTPUT),
-    );
-    assert_eq!(run("archived", &[]).0, "0 0\n");
+fn a_static_library_hands_off_in_a_dependencys_generic_and_inline_functions() {
+    for level in ["-Copt-level=0", "-Copt-level=3"] {
+        let model = "--crate-type rlib --crate-name archived_model -Ccodegen-units=64";
+        rustc("model.rs", &format!("{model} {level}"));
+        let archive = "--crate-type staticlib --extern model=libarchived_model.rlib";
+        rustc("archive.rs", &format!("{archive} {level}"));
+        succeed(
+            Command::new("cc")
+                .args(["libarchive.a", "-Wl,--gc-sections", "-lpthread", "-ldl", "-lm"])
+                .args(["-o", "archived"])
+                .current_dir(OUTPUT),
+        );
+        assert_eq!(run("archived", &[]).0, "0 0 0\n", "{level}");
+    }
 }
 
 #[test]

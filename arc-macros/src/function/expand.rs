@@ -37,6 +37,7 @@ impl Function<'_> {
             self.check_returns_object(cx).into_iter().chain(self.check_init(cx)).collect();
         let mut prologue: Vec<_> = self.check_role(cx).into_iter().collect();
         prologue.extend(self.check_not_inherited(cx));
+        prologue.extend(self.keep_registration(cx));
         prologue.extend(self.mention_memory());
         prologue.extend(self.watch_out_parameters(cx));
         if let Some(braces) = self.unregistered_body.take() {

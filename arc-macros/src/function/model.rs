@@ -58,6 +58,8 @@ pub(crate) struct Function<'a> {
     pub(super) overridden: &'a [Ident],
     /// Its braces, unless its impl has taken them to register or there is nothing in them.
     pub(crate) unregistered_body: Option<proc_macro2::extra::DelimSpan>,
+    /// Has its impl or trait a type or const parameter, as every trait has in `Self`?
+    pub(crate) has_generic_parent: bool,
     pub(super) retained: Option<Attribute>,
     pub(super) not_retained: Option<Attribute>,
     pub(super) qualified: Vec<QualifiedParameter>,
@@ -96,6 +98,9 @@ impl<'a> Function<'a> {
             unregistered_body: body
                 .map(|body| body.brace_token.span)
                 .filter(|_| syntax.has_editable_body()),
+            // What a lone method belongs to cannot be seen.
+            has_generic_parent: place == Place::Protocol
+                || place == Place::Alone && syntax.sig.receiver().is_some(),
             role: syntax.role_in(place),
             retained: attributes::take(syntax.attrs, RETURNS_RETAINED).pop(),
             not_retained: attributes::take(syntax.attrs, RETURNS_NOT_RETAINED).pop(),

@@ -2,9 +2,12 @@
 
 use proc_macro2::TokenStream;
 use proc_macro2::extra::DelimSpan;
-use quote::{quote, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::visit::Visit;
+use syn::{ExprCall, ExprMethodCall, Macro, Stmt, TypeImplTrait};
 
-use crate::context::Context;
+use super::model::Function;
+use crate::context::{Context, statement};
 
 /// A registration is several items, so bodies share one; but a search reads all that share it.
 const BODIES_IN_A_REGISTRATION: usize = 32;
@@ -33,4 +36,57 @@ fn range(braces: &DelimSpan) -> TokenStream {
     let [start, end] = [braces.open(), close]
         .map(|span| quote_spanned!(span=> (::core::line!(), ::core::column!())));
     quote!((#start, #end))
+}
+
+impl Function<'_> {
+    /// A statement by which a copy of the function in another crate refers back to its module, so
+    /// that a C linker keeps the registration there. Only a body that makes a call needs it.
+    pub(super) fn keep_registration(&self, cx: &Context) -> Option<Stmt> {
+        let (sig, private) = (&*self.syntax.sig, cx.private());
+        let (mut signature, mut body) = (Found::default(), Found::default());
+        signature.visit_signature(sig);
+        let is_compiled_elsewhere = self.has_generic_parent
+            || sig.generics.params.len() > sig.generics.lifetimes().count()
+            || sig.asyncness.is_some()
+            || signature.impl_trait
+            || self.syntax.attrs.iter().any(is_inline);
+        if !is_compiled_elsewhere || sig.constness.is_some() {
+            return None;
+        }
+        body.visit_block(self.syntax.body.as_deref()?);
+        body.call.then(|| statement(quote!(#private::keep_registration!();)))
+    }
+}
+
+/// Also under a `cfg_attr`.
+fn is_inline(attr: &syn::Attribute) -> bool {
+    let mentions = |word| attr.meta.to_token_stream().to_string().contains(word);
+    let path = attr.path();
+    (path.is_ident("inline") || path.is_ident("cfg_attr"))
+        && mentions("inline")
+        && !mentions("never")
+}
+
+#[derive(Default)]
+struct Found {
+    impl_trait: bool,
+    call: bool,
+}
+
+impl Visit<'_> for Found {
+    fn visit_type_impl_trait(&mut self, _: &TypeImplTrait) {
+        self.impl_trait = true;
+    }
+
+    fn visit_expr_call(&mut self, _: &ExprCall) {
+        self.call = true;
+    }
+
+    fn visit_expr_method_call(&mut self, _: &ExprMethodCall) {
+        self.call = true;
+    }
+
+    fn visit_macro(&mut self, _: &Macro) {
+        self.call = true;
+    }
 }

@@ -38,10 +38,12 @@ impl<'a> Impl<'a> {
             Some(_) => Place::TraitImpl,
         };
         let protocol = trait_.as_ref().map(|(path, _)| path);
+        let is_generic = generics.params.len() > generics.lifetimes().count();
         let self_type = Some(&**self_ty);
         let methods = items.iter_mut().filter_map(|member| match member {
             ImplItem::Fn(method) => {
-                let function = Function::from_syn(cx, method.into(), place, self_type);
+                let mut function = Function::from_syn(cx, method.into(), place, self_type);
+                function.has_generic_parent = is_generic;
                 Some(function.in_impl(protocol, overridden))
             }
             _ => None,

@@ -41,6 +41,7 @@ pub use synchronized::*;
 pub use variables::*;
 pub use warnings::*;
 
+pub use crate::__keep_registration as keep_registration;
 pub use crate::__submit_body as submit;
 pub use crate::class::dispatch::{Declares, OverrideList, Overrides, Slot, owner_of, receiver};
 pub use crate::class::field::{Field, UseItsGetterOrSetter};
@@ -59,5 +60,6 @@ pub use crate::pool::guard::Pool;
 pub use crate::pool::handoff::bodies::{AnnotatedBodies, Registration};
 #[cfg(any(windows, target_vendor = "apple"))]
 pub use crate::pool::handoff::loading::atexit;
+pub use crate::pool::handoff::loading::refer_to;
 pub use crate::values::copying::{IfCopying, NotCopying};
 pub use crate::watch::Watcher;

@@ -1,6 +1,6 @@
 //! Has the system's loader tell `call_sites` of each annotated body, as its library comes and goes.
 //!
-//! A body gets one function, which runs at both times. Its own code is untouched.
+//! Bodies share a function, which runs at both times.
 
 /// Registers `AnnotatedBodies` for as long as their library is loaded.
 #[doc(hidden)]
@@ -13,6 +13,32 @@ macro_rules! __submit_body {
             $crate::__on_load_and_unload!(REGISTRATION);
         };
     };
+}
+
+/// Makes the code that it stands in refer to its module's object file.
+///
+/// A C linker takes from a static library only the files that something refers to. A generic or
+/// inline function is compiled into its caller's, and would leave its registration behind.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __keep_registration {
+    () => {{
+        static IN_THIS_MODULE: u8 = 0;
+        $crate::__private::refer_to(&IN_THIS_MODULE)
+    }};
+}
+
+/// Costs one instruction, and unlike `black_box` lets the optimiser keep values in registers.
+#[inline(always)]
+pub fn refer_to(anchor: &'static u8) {
+    #[cfg(all(any(target_arch = "x86_64", target_arch = "aarch64"), not(miri)))]
+    // SAFETY: the assembly is only a comment (I13).
+    unsafe {
+        let address = std::ptr::from_ref(anchor).addr();
+        std::arch::asm!("/* {} */", in(reg) address, options(nomem, nostack, preserves_flags));
+    }
+    #[cfg(not(all(any(target_arch = "x86_64", target_arch = "aarch64"), not(miri))))]
+    std::hint::black_box(anchor);
 }
 
 /// ELF has a list of constructors and a list of destructors. WebAssembly has only the first.
