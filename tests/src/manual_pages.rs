@@ -22,6 +22,9 @@ mod pools {}
 #[doc = include_str!("../../docs/other-macros.md")]
 mod other_macros {}
 
+#[doc = include_str!("../../docs/porting.md")]
+mod porting {}
+
 #[doc = include_str!("../../docs/protocols.md")]
 mod protocols {}
 
