@@ -41,13 +41,9 @@ fn set_state(value: usize) {
     );
 }
 
-#[inline(always)]
+#[cold]
 fn own_stores<T>(cell: &StateLock<T>) -> usize {
-    #[cold]
-    fn look_up(cell: usize) -> usize {
-        TALLY.with(|tally| tally.borrow().get(&cell).copied().unwrap_or(0))
-    }
-    if state() & HAS_TALLY == 0 { 0 } else { look_up(ptr::from_ref(cell).addr()) }
+    TALLY.with(|tally| tally.borrow().get(&ptr::from_ref(cell).addr()).copied().unwrap_or(0))
 }
 
 /// An open attempt, which ends on every way out.
@@ -76,10 +72,17 @@ pub(super) fn run<T, R>(
     version: Version,
     operate: impl FnOnce() -> R,
 ) -> (Version, R) {
-    let before = own_stores(cell);
-    set_state(state().wrapping_add(ONE_OPEN));
-    let _open = Open;
+    let outer = state();
+    let before = if outer & HAS_TALLY == 0 { 0 } else { own_stores(cell) };
+    set_state(outer.wrapping_add(ONE_OPEN));
+    let open = Open;
     let result = operate();
+    // Spelled out, so that around a plain addition the optimiser can drop all the counting.
+    if state() & HAS_TALLY == 0 {
+        set_state(state().wrapping_sub(ONE_OPEN));
+        std::mem::forget(open);
+        return (version, result);
+    }
     (version.after(own_stores(cell).wrapping_sub(before)), result)
 }
 
