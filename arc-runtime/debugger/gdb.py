@@ -218,7 +218,7 @@ def register_arc_runtime_printers():
         held, wanted = value["__0"], value.type.template_argument(0)
         while held.type != wanted:
             names = [field.name for field in held.type.fields()]
-            held = pointee(held) if "ptr" in names else held["value"]
+            held = pointee(held) if "ptr" in names else held["value" if "value" in names else "__0"]
         return Line(held)
 
     def pointee(shared):
@@ -227,7 +227,7 @@ def register_arc_runtime_printers():
 
     class Items(Line):
         def __init__(self, array):
-            held = array["__0"]["__0"]["value"]["value"]
+            held = array["__0"]["__0"]["value"]["__0"]["value"]
             # gdb gives an enum the fields of its present variant only.
             (variant,) = (field for field in held.type.fields() if not field.artificial)
             items = held[variant]["__0"]
