@@ -92,10 +92,12 @@ run_suite() {
 # the fault is caught, then runs the suite.
 run_sanitized() {
   local binaries binary
-  export ARC_DISABLE_CACHES=yes ARC_TEST_SCALE=0.05
+  export ARC_DISABLE_CACHES=yes ARC_TEST_SCALE=0.05 CARGO_PROFILE_DEV_DEBUG=false
+  without+=(debugger strict_lints)
   # Unoptimised, a sanitizer's frames overflow the small stacks of some tests.
   binaries=$(RUSTFLAGS="-Zsanitizer=$1 -Copt-level=1" test_binaries "${@:4}" \
     --target "$(rustc --print host-tuple)" --target-dir "target/$1-sanitizer")
   must_report "$3" "$(grep planted_faults <<<"$binaries")" --ignored "$2"
-  for binary in $binaries; do "$binary" --quiet --skip linux::; done
+  # A sanitizer allows no new thread in the child of a fork.
+  for binary in $binaries; do "$binary" --quiet --skip linux:: --skip fork::; done
 }

@@ -3,4 +3,6 @@ source .ci/lib.sh
 use_minimum_rust rust-src
 
 export RUSTC_BOOTSTRAP=1
+# These are slow to build, and have no threads that race.
+without=(language model objects serde)
 run_sanitized thread data_race 'data race' -Zbuild-std
