@@ -212,7 +212,10 @@ fn the_pool_picture_summarises_long_stacks() {
             (0..10_000).for_each(|value| autorelease(&*new!(Leaf { value })));
             let picture = debug::pools().to_dot();
             let leaves = PAGE_SLOTS - 1;
-            assert_contains(&picture, &format!(r"page 1 (full) (cold)\l\l#### POOL\lLeaf ×{leaves}\l"));
+            assert_contains(
+                &picture,
+                &format!(r"page 1 (full) (cold)\l\l#### POOL\lLeaf ×{leaves}\l"),
+            );
             assert_contains(&picture, by_width("12 more pages", "2 more pages"));
         });
     });

@@ -118,7 +118,9 @@ fn a_slot_stands_for_at_most_65536_releases() {
 #[test]
 fn a_spare_page_is_kept_from_half_the_slots_used() {
     let half = PAGE_SLOTS / 2;
-    for (objects, expected) in [(half - 2, &["(hot) (cold)"][..]), (half - 1, &["(hot) (cold)", ""])] {
+    for (objects, expected) in
+        [(half - 2, &["(hot) (cold)"][..]), (half - 1, &["(hot) (cold)", ""])]
+    {
         on_new_thread(move || {
             autoreleasepool!({
                 fill(objects);
