@@ -107,6 +107,8 @@ pub mod bias;
 pub mod bridge;
 pub mod debug;
 pub mod future;
+#[cfg(not(feature = "diagnostics"))]
+pub mod leaks;
 pub mod manual;
 #[cfg(all(feature = "objc-abi", target_pointer_width = "64"))]
 pub mod objc_abi;
