@@ -99,5 +99,5 @@ run_sanitized() {
     --target "$(rustc --print host-tuple)" --target-dir "target/$1-sanitizer")
   must_report "$3" "$(grep planted_faults <<<"$binaries")" --ignored "$2"
   # A sanitizer allows no new thread in the child of a fork.
-  for binary in $binaries; do "$binary" --quiet --skip linux:: --skip fork::; done
+  for binary in $binaries; do "$binary" --quiet --skip linux:: --skip fork:: "${skipped[@]}"; done
 }

@@ -5,4 +5,6 @@ use_minimum_rust rust-src
 export RUSTC_BOOTSTRAP=1
 # These are slow to build, and have no threads that race.
 without=(language model objects serde)
+# Its own record of the calls in progress has a fixed size, which a deep teardown overflows.
+skipped=(--skip long_chain)
 run_sanitized thread data_race 'data race' -Zbuild-std
