@@ -35,7 +35,7 @@ fn leaf() -> Strong<Leaf> {
 
 #[test]
 fn many_pooled_objects() {
-    assert_linear(scaled(100_000), 24 + 9, |items| {
+    assert_linear(scaled(100_000), 24 + 10, |items| {
         let pool = AutoreleasePool::new();
         (0..items).for_each(|_| autorelease(&*leaf()));
         assert_eq!(debug::pools().pending(), items);

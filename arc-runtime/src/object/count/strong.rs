@@ -254,11 +254,8 @@ impl<'a> AtomicHeader<'a> {
     }
 
     #[inline(always)]
-    fn record_if_shared_as_expected(self, outlook: Outlook) -> Option<OwnRecord> {
-        match outlook.record_if_expecting_own() {
-            None if self.counted().domain().is_shared() => outlook.record(),
-            _ => None,
-        }
+    fn is_shared_as_expected(self, outlook: Outlook) -> bool {
+        matches!(outlook.record_if_expecting_own(), None) && self.counted().domain().is_shared()
     }
 
     /// For an object whose domain is shared.
@@ -294,7 +291,7 @@ extern "C" fn retain_on_header(object: AtomicHeader, outlook: Outlook) {
         }
     }
     prefetch_for_update(&object.0.isa);
-    let Some(record) = object.record_if_shared_as_expected(outlook) else {
+    let (Some(record), true) = (outlook.record(), object.is_shared_as_expected(outlook)) else {
         return retain_unexpected(object);
     };
     object.retain_plainly();
@@ -316,7 +313,7 @@ unsafe fn release_from_header(object: AtomicHeader, outlook: Outlook) -> Release
     #[inline(never)]
     fn subtract_unexpected(object: AtomicHeader) -> usize {
         let object = object.counted();
-        if let Some(record) = OwnRecord::current().or_else(take_record) {
+        if let Some(record) = OwnRecord::current() {
             record.expect_shared(object.domain().is_shared());
         }
         loop {
@@ -331,7 +328,7 @@ unsafe fn release_from_header(object: AtomicHeader, outlook: Outlook) -> Release
         return Released::WasLast;
     }
     let rest_of_class = header.rest_of_class;
-    let before = if let Some(_) = object.record_if_shared_as_expected(outlook)
+    let before = if object.is_shared_as_expected(outlook)
         && let Ok(before) = header.isa.update(unless_last_of_hot)
     {
         before

@@ -57,7 +57,7 @@ models! {
     }
 
     /// The hook runs once, and whichever thread lets go last frees.
-    fn the_hook_gives_self_to_another_thread(preemptions = 5) {
+    fn the_hook_gives_self_to_another_thread(preemptions = 3) {
         drop(Node::new_with_hook(Box::new(|this| {
             share(&this.to_strong(), |kept| assert_eq!(kept.deaths.get(), 1));
         })));

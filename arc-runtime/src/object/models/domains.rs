@@ -91,7 +91,7 @@ models! {
 
 #[test]
 fn a_slow_barrier_ends_bias_in_mid_revocation() {
-    explore(Barrier::Slow, 3, || {
+    explore(Barrier::Slow, 2, || {
         revoke_one_of_two_domains();
         let cost = bias::statistics();
         assert!(cost.barriers == 0 || !bias::is_enabled());

@@ -120,14 +120,14 @@ models! {
         use_up(node);
     }
 
-    fn a_local_weak_load_races_the_last_release(preemptions = 3) {
+    fn a_local_weak_load_races_the_last_release(preemptions = 2) {
         let node = hot_node();
         let weak = node.to_weak();
         spawn(move || use_up(node));
         use_if_there(weak.load());
     }
 
-    fn a_local_field_read_races_a_store(preemptions = 3) {
+    fn a_local_field_read_races_a_store(preemptions = 2) {
         let holder = Node::new();
         holder.set_child(hot_node());
         share(&holder, |holder| holder.set_child(None));

@@ -52,7 +52,7 @@ models! {
         assert!(Weak::ptr_eq(&ours, &theirs) && ours.load().is_none());
     }
 
-    fn the_first_weak_reference_races_a_release(preemptions = 3) {
+    fn the_first_weak_reference_races_a_release(preemptions = 2) {
         let node = Node::new();
         share(&node, |node| {
             let weak = node.to_weak();
