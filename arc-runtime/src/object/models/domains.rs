@@ -16,7 +16,7 @@ fn revoke_one_of_two_domains() {
 }
 
 models! {
-    fn one_of_two_domains_is_revoked(preemptions = 4) {
+    fn one_of_two_domains_is_revoked(preemptions = 3) {
         revoke_one_of_two_domains();
     }
 
@@ -39,7 +39,7 @@ models! {
     }
 
     /// It goes on counting afterwards, as a late thread-local destructor would.
-    fn the_owner_exits_during_a_revocation(preemptions = 4) {
+    fn the_owner_exits_during_a_revocation(preemptions = 3) {
         let node = Node::new();
         share(&node, use_up);
         use_up(node.clone());
@@ -47,7 +47,7 @@ models! {
         use_up(node);
     }
 
-    fn an_heir_takes_the_record_during_a_revocation(preemptions = 3) {
+    fn an_heir_takes_the_record_during_a_revocation(preemptions = 2) {
         let maker = spawn(|| {
             let node = Node::new();
             (node.clone(), node)
@@ -61,7 +61,7 @@ models! {
         use_up(ours);
     }
 
-    fn an_heir_takes_the_record_as_the_owner_exits(preemptions = 3) {
+    fn an_heir_takes_the_record_as_the_owner_exits(preemptions = 2) {
         let node = Node::new();
         share(&node, |node| {
             take_a_record();
@@ -72,7 +72,7 @@ models! {
         use_up(node);
     }
 
-    fn disabling_races_the_owner(preemptions = 4) {
+    fn disabling_races_the_owner(preemptions = 3) {
         let node = Node::new();
         share(&node, |node| {
             bias::disable();

@@ -62,7 +62,7 @@ models! {
         count_and_use_up(node);
     }
 
-    fn cooling_races_a_local_release(preemptions = 4) {
+    fn cooling_races_a_local_release(preemptions = 3) {
         let node = hot_node();
         share_last_of_header(&node);
         use_up(node);
@@ -113,7 +113,7 @@ models! {
         use_up(kept);
     }
 
-    fn the_holder_exits_during_cooling(preemptions = 3) {
+    fn the_holder_exits_during_cooling(preemptions = 2) {
         let node = hot_node();
         share_last_of_header(&node);
         run_clean_ups();

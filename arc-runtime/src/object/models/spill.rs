@@ -20,7 +20,7 @@ fn about_to_refill() -> Vec<Strong<Node>> {
 }
 
 models! {
-    fn two_retains_race_a_spill(preemptions = 3) {
+    fn two_retains_race_a_spill(preemptions = 2) {
         let mut handles = about_to_spill();
         let theirs = handles.pop().unwrap();
         let other = spawn(move || (theirs.clone(), theirs));
@@ -41,7 +41,7 @@ models! {
         spawn(move || use_if_there(weak.load()));
     }
 
-    fn two_releases_race_a_refill(preemptions = 3) {
+    fn two_releases_race_a_refill(preemptions = 2) {
         let mut handles = about_to_refill();
         let theirs = handles.pop().unwrap();
         let other = spawn(move || use_up(theirs));

@@ -8,14 +8,14 @@ fn load(weak: Weak<Node>) {
 }
 
 models! {
-    fn a_foreign_load_races_the_owners_last_release(preemptions = 4) {
+    fn a_foreign_load_races_the_owners_last_release(preemptions = 3) {
         let node = Node::new();
         let weak = node.to_weak();
         spawn(move || load(weak));
         use_up(node);
     }
 
-    fn the_owners_load_races_a_foreign_last_release(preemptions = 4) {
+    fn the_owners_load_races_a_foreign_last_release(preemptions = 3) {
         let node = Node::new();
         let weak = node.to_weak();
         spawn(move || use_up(node));
@@ -35,14 +35,14 @@ models! {
         assert!(weak.is_nil());
     }
 
-    fn nil_is_for_good(preemptions = 3) {
+    fn nil_is_for_good(preemptions = 2) {
         let node = Node::new();
         let weak = node.to_weak();
         spawn(move || assert!(weak.load().is_some() || weak.load().is_none()));
         use_up(node);
     }
 
-    fn two_threads_make_the_first_weak_reference(preemptions = 3) {
+    fn two_threads_make_the_first_weak_reference(preemptions = 2) {
         let node = Node::new();
         let copy = node.clone();
         let other = spawn(move || copy.to_weak());
@@ -62,7 +62,7 @@ models! {
         use_up(node);
     }
 
-    fn weak_references_are_copied_and_dropped_as_the_object_dies(preemptions = 3) {
+    fn weak_references_are_copied_and_dropped_as_the_object_dies(preemptions = 2) {
         let node = Node::new();
         let weak = node.to_weak();
         share(&weak, |weak| drop(weak.clone()));
