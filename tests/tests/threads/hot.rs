@@ -104,6 +104,21 @@ fn more_hot_objects_than_slots_keep_exact_counts() {
 }
 
 #[test]
+fn objects_that_follow_each_other_at_one_address_do_not_add_up_to_a_hot_one() {
+    alone(|| {
+        // Each revocation has more of the next objects born shared, and only those are voted for.
+        for _ in 0..scaled(20_000) {
+            let (domains, leaf) = (bias::statistics().domains, new!(Leaf { value: 0 }));
+            if bias::statistics().domains > domains {
+                race([leaf.clone()], drop, || ());
+            }
+            drop(leaf.clone());
+        }
+        assert_eq!(bias::statistics().promotions, 0);
+    });
+}
+
+#[test]
 fn objects_that_are_each_used_a_little_cost_no_barriers() {
     alone(|| {
         let (send, receive) = mpsc::sync_channel::<Vec<Strong<Leaf>>>(1);

@@ -51,11 +51,18 @@ fn promote(object: Counted, record: OwnRecord) {
         return;
     }
     if !header.snapshot().has(HOT) {
+        header.isa.fetch_add(HOT, Relaxed);
+        // Votes go by address, so they may have been for earlier objects there. The flag alone costs
+        // no barrier, and shows at the next win that this one has stayed. The models skip the wait.
+        if !cfg!(arc_loom) {
+            return;
+        }
+    }
+    if holders(&registry, header.address()).next().is_none() {
         if !registry.budget.try_pay(now()) {
             return;
         }
         registry.statistics.promotions += 1;
-        header.isa.fetch_add(HOT, Relaxed);
     }
     let slot = record.get().slot(header.address());
     // SAFETY: the slot is in this thread's own record (I16).

@@ -13,9 +13,9 @@ const CLOSED: usize = 1;
 /// Few enough that adding them to a header cannot pass its headroom.
 const MOST_REFERENCES: usize = limit(1 << 14, 2);
 /// A retain is this many votes for its object, and one against any other. So an object wins if it
-/// has over a fifth of its slot's atomic retains, and after at least 1,024 of them.
+/// has over a fifth of its slot's atomic retains, and after at least 512 of them.
 const VOTES_PER_RETAIN: u32 = if cfg!(arc_loom) { 1 } else { 4 };
-const VOTES_TO_WIN: u32 = if cfg!(arc_loom) { 3 } else { 4096 };
+const VOTES_TO_WIN: u32 = if cfg!(arc_loom) { 3 } else { 2048 };
 
 #[repr(align(32))]
 pub(in crate::object::count) struct Slot {
