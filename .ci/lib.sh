@@ -18,8 +18,9 @@ need_packages() {
   done
   ((${#missing[@]})) || return 0
   ((EUID == 0)) || sudo=(sudo)
-  "${sudo[@]}" apt-get update -qq
-  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+  # Two steps may get here at once.
+  flock .ci/lib.sh "${sudo[@]}" apt-get update -qq
+  flock .ci/lib.sh "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
 # Prints the names of a package's features, but for those in the arguments, joined by commas.
