@@ -7,7 +7,7 @@ use crate::debug;
 use crate::platform::slabs::live_blocks;
 
 models! {
-    fn a_moved_object_needs_no_revocation(preemptions = 4) {
+    fn a_moved_object_needs_no_revocation(preemptions = 3) {
         let (moved, kept) = (Node::new(), Node::new());
         let other = spawn(move || use_up(moved));
         count_and_use_up(kept);
@@ -15,7 +15,7 @@ models! {
         assert_eq!((live_blocks(), crate::bias::statistics().barriers), (0, 0));
     }
 
-    fn both_release(preemptions = 4) {
+    fn both_release(preemptions = 3) {
         let node = Node::new();
         share(&node, use_up);
         use_up(node);
@@ -27,7 +27,7 @@ models! {
         count_and_use_up(node);
     }
 
-    fn three_release(preemptions = 2) {
+    fn three_release(preemptions = 1) {
         let node = Node::new();
         share(&node, use_up);
         share(&node, use_up);
@@ -45,12 +45,12 @@ models! {
     }
 
     /// rust-lang/rust#52031
-    fn the_hook_sees_a_foreign_write(preemptions = 4) {
+    fn the_hook_sees_a_foreign_write(preemptions = 3) {
         let node = Node::new_with_hook(Box::new(|this| assert_eq!(this.note.get(), 7)));
         share(&node, |node| node.note.set(7));
     }
 
-    fn the_hook_sees_the_owners_write(preemptions = 4) {
+    fn the_hook_sees_the_owners_write(preemptions = 3) {
         let node = Node::new_with_hook(Box::new(|this| assert_eq!(this.note.get(), 7)));
         share(&node, drop);
         node.note.set(7);

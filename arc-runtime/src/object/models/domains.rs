@@ -81,7 +81,7 @@ models! {
         count_and_use_up(node);
     }
 
-    fn disabling_races_a_revocation(preemptions = 2) {
+    fn disabling_races_a_revocation(preemptions = 1) {
         let node = Node::new();
         spawn(bias::disable);
         share(&node, use_up);

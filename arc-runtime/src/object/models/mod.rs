@@ -4,6 +4,7 @@
 //! thread that starts a scenario makes its objects, and so owns their domain.
 
 /// Declares scenarios, each with its bound on preemptions, as tests with bias on and off.
+/// With it off there are far fewer steps, which leaves time for one preemption more.
 macro_rules! models {
     ($($(#[$attribute:meta])* fn $name:ident(preemptions = $bound:literal) $body:block)*) => {$(
         $(#[$attribute])*
@@ -23,7 +24,7 @@ macro_rules! models {
 
             #[test]
             fn plain() {
-                explore(Barrier::Refused, $bound, scenario);
+                explore(Barrier::Refused, $bound + 1, scenario);
             }
         }
     )*};

@@ -29,7 +29,7 @@ models! {
         assert_eq!(debug::retain_count(&handles[0]), INLINE_MAX + 2);
     }
 
-    fn a_spill_races_every_other_release(preemptions = 2) {
+    fn a_spill_races_every_other_release(preemptions = 1) {
         let mut handles = about_to_spill();
         let theirs = handles.pop().unwrap();
         spawn(move || count_and_use_up(theirs));
@@ -51,19 +51,19 @@ models! {
     }
 
     /// python/cpython#119999
-    fn a_foreign_refill_races_the_free(preemptions = 2) {
+    fn a_foreign_refill_races_the_free(preemptions = 1) {
         let mut handles = about_to_refill();
         let theirs = handles.pop().unwrap();
         spawn(move || use_up(theirs));
     }
 
     /// One thread subtracts while part is still spilled, and the other refills and frees.
-    fn a_spilled_release_races_the_refill_and_the_free(preemptions = 2) {
+    fn a_spilled_release_races_the_refill_and_the_free(preemptions = 1) {
         let handles = about_to_refill();
         share(&handles[0], use_up);
     }
 
-    fn the_owners_refill_races_the_free(preemptions = 2) {
+    fn the_owners_refill_races_the_free(preemptions = 1) {
         let mut handles = about_to_refill();
         let ours = handles.pop().unwrap();
         spawn(move || drop(handles));

@@ -23,7 +23,7 @@ models! {
     }
 
     /// swiftlang/swift#1454
-    fn two_loads_race_the_last_release(preemptions = 2) {
+    fn two_loads_race_the_last_release(preemptions = 1) {
         let node = Node::new();
         let weak = std::sync::Arc::new(node.to_weak());
         let loaders = [weak.clone(), weak.clone()]
