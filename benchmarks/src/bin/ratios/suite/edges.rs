@@ -8,6 +8,7 @@ use arc_runtime::prelude::*;
 
 use super::harness::{Row, consume, each, row};
 
+#[allow(clippy::vec_init_then_push, reason = "features decide which rows come first")]
 pub(super) fn rows() -> Vec<Row> {
     let mut rows = Vec::new();
     #[cfg(feature = "objc-abi")]
