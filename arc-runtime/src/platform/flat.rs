@@ -14,7 +14,7 @@ use std::ptr::{self, NonNull};
 #[inline(always)]
 #[expect(clippy::transmute_ptr_to_ref, reason = "following the pointer would check it")]
 pub(crate) unsafe fn borrow<'a, T>(pointer: *const T) -> &'a T {
-    // SAFETY: the caller has just said that it is valid as a reference.
+    // SAFETY: the caller has just said that it is valid as a reference (I1).
     unsafe { transmute::<*const T, &T>(pointer) }
 }
 
@@ -25,14 +25,14 @@ pub(crate) unsafe fn borrow<'a, T>(pointer: *const T) -> &'a T {
 #[inline(always)]
 #[expect(clippy::transmute_ptr_to_ref, reason = "following the pointer would check it")]
 pub(crate) unsafe fn borrow_mut<'a, T>(pointer: *mut T) -> &'a mut T {
-    // SAFETY: the caller has just said that it is valid as a reference.
+    // SAFETY: the caller has just said that it is valid as a reference (I1).
     unsafe { transmute::<*mut T, &mut T>(pointer) }
 }
 
 /// `NonNull::new`.
 #[inline(always)]
 pub(crate) fn non_null<T>(pointer: *mut T) -> Option<NonNull<T>> {
-    // SAFETY: std guarantees that `Option<NonNull<T>>` is a pointer, with null as `None`.
+    // SAFETY: std guarantees that `Option<NonNull<T>>` is a pointer, with null as `None` (I1).
     unsafe { transmute::<*mut T, Option<NonNull<T>>>(pointer) }
 }
 
@@ -48,13 +48,13 @@ impl<T: Copy> FlatCell<T> {
 
     #[inline(always)]
     pub(crate) fn get(&self) -> T {
-        // SAFETY: the cell is not `Sync`, and no borrow of its value outlasts a call.
+        // SAFETY: the cell is not `Sync` (I3), and no borrow of its value outlasts a call.
         *unsafe { borrow(ptr::from_ref(self) as *const T) }
     }
 
     #[inline(always)]
     pub(crate) fn set(&self, value: T) {
-        // SAFETY: the cell is not `Sync`, and no borrow of its value outlasts a call.
+        // SAFETY: the cell is not `Sync` (I3), and no borrow of its value outlasts a call.
         *unsafe { borrow_mut(ptr::from_ref(self) as *mut T) } = value;
     }
 

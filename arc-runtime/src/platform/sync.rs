@@ -69,8 +69,8 @@ pub(crate) struct Word(AtomicUsize);
 impl Word {
     #[inline(always)]
     pub(crate) const fn new(value: usize) -> Self {
-        // SAFETY: std guarantees that an atomic has its integer's size and bit validity. Its `new`
-        // is a call in a debug build.
+        // SAFETY: std guarantees that an atomic has its integer's size and bit validity (I1). Its
+        // `new` is a call in a debug build.
         unsafe { std::mem::transmute::<usize, Self>(value) }
     }
 

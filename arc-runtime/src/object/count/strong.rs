@@ -108,7 +108,7 @@ impl<'a> Counted<'a> {
         }
     }
 
-    /// Atomic counting is right for a confined object too, if slow.
+    /// For an object that the caller has found to be atomic.
     #[inline]
     pub(in crate::object) fn retain_atomic(self) {
         if !barrier::MAY_EXIST {
