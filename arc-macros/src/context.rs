@@ -106,6 +106,17 @@ pub(crate) fn generated(at: Span) -> Span {
     Span::call_site().located_at(at)
 }
 
+/// A path or a visibility of the user's, with each token but a `$crate` made [`generated`].
+pub(crate) fn as_generated(tokens: TokenStream) -> TokenStream {
+    let disown = |mut token: TokenTree| {
+        if !matches!(&token, TokenTree::Ident(word) if word == "$crate") {
+            token.set_span(generated(token.span()));
+        }
+        token
+    };
+    tokens.into_iter().map(disown).collect()
+}
+
 /// A local variable that the user's code cannot name.
 pub(crate) fn hidden(name: &str) -> Ident {
     hidden_at(name, Span::call_site())

@@ -68,6 +68,13 @@ pub(crate) fn finish(arguments: TokenStream, tokens: TokenStream) -> TokenStream
     }
 }
 
+/// The input is the runtime's path, a `;`, and what `protocol` needs to carry on.
+pub(crate) fn upcasts(input: TokenStream) -> TokenStream {
+    let (mut cx, _, input) = split_prefix(input);
+    let (impls, errors) = (protocol::resume(&mut cx, input), cx.into_errors());
+    quote!(#impls #errors)
+}
+
 pub(crate) fn autoreleasepool(input: TokenStream) -> TokenStream {
     expression("autoreleasepool", input, |cx, call| {
         let mut block = cx.recover(parse_pool.parse2(call.input.clone()))?;

@@ -49,6 +49,13 @@ pub fn finish(arguments: TokenStream, item: TokenStream) -> TokenStream {
     entry::finish(arguments.into(), item.into()).into()
 }
 
+/// What `#[ownership]` leaves beside a protocol, to call once its supertraits have been asked.
+#[doc(hidden)]
+#[proc_macro]
+pub fn upcasts(input: TokenStream) -> TokenStream {
+    entry::upcasts(input.into()).into()
+}
+
 /// Behind `arc_runtime::autoreleasepool!`, which passes its crate's path first.
 #[doc(hidden)]
 #[proc_macro]

@@ -66,3 +66,13 @@ impl Tappable for View {
         "ignored".into()
     }
 }
+
+/// Gives a list its rows. [`RowSource`] is also the name of a hidden macro, which this link ignores.
+#[ownership]
+pub trait RowSource {
+    /// What a row shows.
+    type Row;
+
+    /// The row at the top.
+    fn first(&self) -> Self::Row;
+}

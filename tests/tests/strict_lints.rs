@@ -13,6 +13,17 @@ pub trait Greeter {
     fn greeting(&self) -> Strong<Text>;
 }
 
+/// A protocol with an associated type.
+#[ownership]
+pub trait Source {
+    /// The type.
+    type Row;
+}
+
+/// A protocol that inherits it.
+#[ownership]
+pub trait Editable: Source {}
+
 /// A generic base class.
 #[ownership(atomic)]
 #[derive(Debug)]

@@ -9,10 +9,10 @@ use syn::{FnArg, Pat, PatIdent, PatType, Stmt, parse_quote};
 use super::model::{Function, Place, Role};
 use super::source_range::register_bodies;
 use super::{Finish, hook};
-use crate::body;
 use crate::context::{Context, generated, hidden, statement};
 use crate::hierarchy::{self, super_calls};
 use crate::parse::{attributes, types};
+use crate::{body, editor};
 
 impl Function<'_> {
     /// Gives any item that must stand beside the function.
@@ -26,7 +26,7 @@ impl Function<'_> {
             Finish::Hook.schedule(cx, self.syntax);
             return Some(marker);
         }
-        if self.returns_plus_zero() {
+        if self.returns_plus_zero() && !editor::only_reads() {
             Finish::PlusZero.schedule(cx, self.syntax);
         }
         None

@@ -1,4 +1,7 @@
 //! Wraps the body of a +0 function, so that every way out of it offers the result to the caller.
+//!
+//! Only `#[track_caller]` can tell who the caller is, and only a closure keeps that attribute from
+//! also moving the body's panics and calls to the caller. A tool that only reads gets no wrapping.
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
@@ -35,7 +38,7 @@ pub(super) fn wrap(cx: &Context, function: Syntax) {
 }
 
 /// The lints that judge a whole body do not look inside its wrapping, so an expectation of one might
-/// never be met. It becomes an `allow`.
+/// never be met. It becomes an `allow`. Clippy gets here only if it is compiling a build's own tools.
 fn excuse_hidden_lints(attr: &mut Attribute) {
     if let Meta::List(list) = &mut attr.meta
         && list.path.is_ident("expect")

@@ -25,7 +25,7 @@ pub(crate) const AFTER_INIT: &str = "after_init";
 pub(crate) const MARKS: [&str; 3] = [OVERRIDABLE, OVERRIDES, AFTER_INIT];
 
 /// 48 bits of FNV-1a. Crates must agree on it whatever built them, which std does not promise.
-fn hash(text: &str) -> u64 {
+pub(crate) fn hash(text: &str) -> u64 {
     let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
     let hash = text.bytes().fold(0xcbf2_9ce4_8422_2325, step);
     (hash ^ hash >> 32) & (u64::MAX >> 16)

@@ -1,57 +1,125 @@
 //! Whether a protocol can be `dyn`, and how that type is written outside the trait.
 //!
-//! It goes by the trait's own text. For what only a supertrait's text shows, there is `no_dyn`.
+//! It goes by the trait's own text, and by the associated types that `inherited` finds. For whatever
+//! else only a supertrait's text shows, there is `no_dyn`.
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::visit::{self, Visit};
 use syn::visit_mut::{self, VisitMut};
 use syn::{
-    Attribute, GenericParam, Generics, ItemTrait, TraitItem, Type, TypeParamBound, TypePath,
-    WherePredicate, parse_quote,
+    Attribute, GenericArgument, GenericParam, Generics, ItemTrait, Path, PathArguments, TraitBound,
+    TraitItem, TraitItemType, Type, TypeParamBound, TypePath, WherePredicate, parse_quote,
 };
 
 use crate::parse::{attributes, types};
+
+/// The usual supertraits that a handle has no use for as a `dyn` type of their own.
+const NOT_PROTOCOLS: [&str; 9] =
+    ["Object", "Send", "Sync", "Unpin", "UnwindSafe", "RefUnwindSafe", "Any", "Debug", "Display"];
+
+/// The `cfg`s of the members that rule `dyn` out, or `None` if something always does.
+pub(super) fn obstacles(item: &ItemTrait) -> Option<Vec<TokenStream>> {
+    if requires_sized(&item.generics) || item.supertraits.iter().any(supertrait_rules_out_dyn) {
+        return None;
+    }
+    let boxes_futures = item
+        .attrs
+        .iter()
+        .any(|attr| attr.path().segments.last().is_some_and(|last| last.ident == "async_trait"));
+    let obstacles = item.items.iter().filter_map(|member| obstacle(member, boxes_futures));
+    obstacles.map(attributes::condition).collect()
+}
+
+/// The trait's own that its `dyn` type names.
+pub(super) fn associated_types(item: &ItemTrait) -> impl Iterator<Item = &TraitItemType> {
+    item.items.iter().filter_map(|member| match member {
+        TraitItem::Type(associated) if !requires_sized(&associated.generics) => Some(associated),
+        _ => None,
+    })
+}
+
+/// The supertraits that may be protocols.
+pub(super) fn extended(item: &ItemTrait) -> impl Iterator<Item = &TraitBound> {
+    item.supertraits.iter().filter_map(|bound| match bound {
+        TypeParamBound::Trait(extended) if !is_one_of(bound, &NOT_PROTOCOLS) => Some(extended),
+        _ => None,
+    })
+}
+
+/// Those between a supertrait's angle brackets.
+pub(super) fn arguments(supertrait: &Path) -> impl Iterator<Item = &GenericArgument> {
+    let written = supertrait.segments.last().and_then(|last| match &last.arguments {
+        PathArguments::AngleBracketed(written) => Some(&written.args),
+        _ => None,
+    });
+    written.into_iter().flatten()
+}
+
+/// The `Item` of each `Item: Bound` among a supertrait's arguments.
+pub(super) fn bounded_types(supertrait: &TraitBound) -> impl Iterator<Item = &Ident> {
+    arguments(&supertrait.path).filter_map(|argument| match argument {
+        GenericArgument::Constraint(bounded) => Some(&bounded.ident),
+        _ => None,
+    })
+}
 
 pub(super) struct DynForm {
     /// The trait's, and one more parameter for each associated type.
     pub(super) generics: Generics,
     /// `Trait<T, Item = __Item>`.
     pub(super) bound: TokenStream,
-    /// The `cfg`s of members that rule `dyn` out. It exists only if none of them holds.
-    pub(super) unless: Vec<TokenStream>,
+    /// Those that may be protocols, written in the same way.
+    pub(super) supertraits: Vec<TraitBound>,
 }
 
 impl DynForm {
-    pub(super) fn of(item: &ItemTrait) -> Option<Self> {
-        if requires_sized(&item.generics) || item.supertraits.iter().any(supertrait_rules_out_dyn) {
-            return None;
-        }
-        let boxes_futures = item.attrs.iter().any(|attr| {
-            attr.path().segments.last().is_some_and(|last| last.ident == "async_trait")
-        });
-        let obstacles = item.items.iter().filter_map(|member| obstacle(member, boxes_futures));
-        let unless = obstacles.map(attributes::condition).collect::<Option<_>>()?;
-
+    /// `inherited` has the associated types of each of [`extended`]. Gives `None` if two types have
+    /// one name, which Rust has no way to write.
+    pub(super) fn of(item: &ItemTrait, inherited: &[Vec<Ident>]) -> Option<Self> {
         let mut generics = item.generics.clone();
         let mut arguments: Vec<_> = generics.params.iter().map(argument).collect();
+        let mut open: Vec<_> = associated_types(item)
+            .map(|associated| (&associated.ident, associated.bounds.to_token_stream()))
+            .collect();
+        let mut supertraits = Vec::new();
+        for (index, written) in extended(item).enumerate() {
+            let answer = inherited.get(index).into_iter().flatten();
+            let names: Vec<_> = answer.chain(bounded_types(written)).collect();
+            supertraits.push(with_parameters(written, &names));
+            open.extend(names.into_iter().map(|name| (name, quote!(?::core::marker::Sized))));
+        }
         let mut names = AssociatedTypes { protocol: &item.ident, names: Vec::new() };
-        for member in &item.items {
-            if let TraitItem::Type(associated) = member
-                && !requires_sized(&associated.generics)
-            {
-                let (name, bounds) = (&associated.ident, &associated.bounds);
-                let parameter = parameter_for(name);
-                arguments.push(quote!(#name = #parameter));
-                generics.params.push(parse_quote!(#parameter: #bounds));
-                names.names.push(name);
+        for (name, bounds) in open {
+            if names.names.contains(&name) {
+                return None;
             }
+            let parameter = parameter_for(name);
+            arguments.push(quote!(#name = #parameter));
+            generics.params.push(parse_quote!(#parameter: #bounds));
+            names.names.push(name);
         }
         names.visit_generics_mut(&mut generics);
+        for supertrait in &mut supertraits {
+            names.visit_trait_bound_mut(supertrait);
+        }
         let name = &item.ident;
         let bound = quote_spanned!(name.span()=> #name<#(#arguments),*>);
-        Some(Self { generics, bound, unless })
+        Some(Self { generics, bound, supertraits })
     }
+}
+
+/// The supertrait with `Item = __Item` for each name, in place of any `Item: Bound`.
+fn with_parameters(supertrait: &TraitBound, names: &[&Ident]) -> TraitBound {
+    let kept = arguments(&supertrait.path)
+        .filter(|argument| !matches!(argument, GenericArgument::Constraint(_)));
+    let parameters = names.iter().map(|name| parameter_for(name));
+    let mut stated = supertrait.clone();
+    if let Some(last) = stated.path.segments.last_mut().filter(|_| !names.is_empty()) {
+        last.arguments =
+            PathArguments::AngleBracketed(parse_quote!(<#(#kept,)* #(#names = #parameters),*>));
+    }
+    stated
 }
 
 fn parameter_for(associated: &Ident) -> Ident {

@@ -4,7 +4,6 @@
 use syn::punctuated::Punctuated;
 use syn::{Attribute, ItemTrait, Token, TraitItem, TypeParamBound};
 
-use super::dyn_form::DynForm;
 use crate::context::Context;
 use crate::function::{Function, Place};
 use crate::parse::arguments::Arguments;
@@ -14,8 +13,6 @@ pub(super) struct Protocol<'a> {
     pub(super) supertraits: &'a mut Punctuated<TypeParamBound, Token![+]>,
     pub(super) methods: Vec<Function<'a>>,
     pub(super) is_atomic: bool,
-    /// `None` if it can only be a bound.
-    pub(super) dyn_form: Option<DynForm>,
 }
 
 impl<'a> Protocol<'a> {
@@ -24,7 +21,6 @@ impl<'a> Protocol<'a> {
         arguments: &Arguments,
         item: &'a mut ItemTrait,
     ) -> Self {
-        let dyn_form = if arguments.has("no_dyn") { None } else { DynForm::of(item) };
         let ItemTrait { attrs, supertraits, items, .. } = item;
         let methods = items.iter_mut().filter_map(|member| match member {
             TraitItem::Fn(method) => {
@@ -33,6 +29,6 @@ impl<'a> Protocol<'a> {
             _ => None,
         });
         let is_atomic = arguments.has("atomic");
-        Self { attrs, supertraits, methods: methods.collect(), is_atomic, dyn_form }
+        Self { attrs, supertraits, methods: methods.collect(), is_atomic }
     }
 }

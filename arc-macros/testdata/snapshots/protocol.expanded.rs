@@ -7,6 +7,21 @@ pub trait Source<Key>: Object + marker::Send + marker::Sync {
     #[cfg(feature = "dump")]
     fn dump<W>(&self, to: W);
 }
+#[doc(hidden)]
+mod Source {
+    #[doc(hidden)]
+    #[allow(non_local_definitions)]
+    #[macro_export]
+    macro_rules! protocol_9b5248cc0cea {
+        ([$($next:tt)*] $($state:tt)*) => {
+            $($next)* ! { $($state)* [Row Rows] }
+        };
+    }
+    #[doc(hidden)]
+    pub use protocol_9b5248cc0cea as Source;
+}
+#[doc(hidden)]
+pub use Source::*;
 #[cfg(not(all(all(feature = "dump"))))]
 const _: () = {
     #[doc(hidden)]

@@ -11,6 +11,7 @@ mod hierarchy;
 mod hooks;
 mod literals;
 mod override_search;
+mod protocols;
 mod returns;
 mod serde;
 mod signatures;
@@ -22,7 +23,7 @@ mod warnings;
 pub use core;
 pub use std::panic::Location;
 
-pub use arc_macros::{autoreleasepool, capture, finish, new, synchronized};
+pub use arc_macros::{autoreleasepool, capture, finish, new, synchronized, upcasts};
 pub use assignments::*;
 pub use captures::*;
 pub use checks::*;
@@ -42,6 +43,7 @@ pub use variables::*;
 pub use warnings::*;
 
 pub use crate::__keep_registration as keep_registration;
+pub use crate::__no_associated_types as no_associated_types;
 pub use crate::__submit_body as submit;
 pub use crate::class::dispatch::{Declares, OverrideList, Overrides, Slot, owner_of, receiver};
 pub use crate::class::field::{Field, UseItsGetterOrSetter};

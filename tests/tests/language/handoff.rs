@@ -30,6 +30,7 @@ impl Factory {
         }
         Ok(Some(Leaf { value: "1".parse().map_err(|_| "bad")? }))
     }
+    #[expect(clippy::unnecessary_wraps, reason = "the type is under test")]
     fn opaque() -> Option<Strong<impl Object>> {
         Some(Self::plain())
     }

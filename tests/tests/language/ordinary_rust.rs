@@ -59,6 +59,7 @@ fn reserved_names_and_look_alike_types_are_untouched() {
 #[test]
 fn parameters_drop_in_the_usual_order() {
     #[ownership]
+    #[expect(clippy::needless_pass_by_value, reason = "their drops are under test")]
     fn consume(mut first: Witness, _second: Witness, third: Witness, keep: bool) -> Id {
         let _local = third.journal.witness("local");
         first.name.push('!');
@@ -230,8 +231,9 @@ fn a_consumed_self_drops_after_temporaries_locals_and_parameters() {
 fn a_wrapped_function_may_expect_lints() {
     #[ownership]
     #[expect(clippy::unnecessary_wraps, clippy::needless_return, reason = "under test")]
+    #[expect(clippy::needless_pass_by_value, reason = "under test")]
     fn length(
-        #[expect(clippy::needless_pass_by_value, reason = "under test")] text: String,
+        text: String,
         #[expect(unused_variables, reason = "under test")] spare: String,
     ) -> Option<Id> {
         return Some(Id(text.len().count_ones()));

@@ -1,7 +1,7 @@
-//! A subclass of another crate's class.
+//! A subclass of another crate's class, and a protocol that extends another crate's.
 
 use arc_runtime::prelude::*;
-use arc_tests::views::{Tappable, View};
+use arc_tests::views::{RowSource, Tappable, View};
 
 #[ownership(extends = View)]
 struct Button;
@@ -35,4 +35,23 @@ fn the_other_crates_code_runs_the_overrides() {
         child.remove_from_superview();
     }
     assert!(root.subviews.is_empty());
+}
+
+#[ownership]
+trait Menu: RowSource {}
+
+impl RowSource for Button {
+    type Row = u8;
+
+    fn first(&self) -> u8 {
+        7
+    }
+}
+
+impl Menu for Button {}
+
+#[test]
+fn the_other_crates_protocol_tells_its_associated_types() {
+    let menu: Strong<dyn Menu<Row = u8>> = new!(Button { ..View::fields("Open") }).upcast();
+    assert_eq!(menu.upcast::<dyn RowSource<Row = u8>>().first(), 7);
 }

@@ -151,3 +151,103 @@ fn a_protocol_extends_one_with_an_associated_type_by_naming_it_or_with_no_dyn() 
     let editable: Strong<dyn Editable> = Number::new(1).upcast();
     assert_eq!((editable.item(2), first(&*Number::new(4))), (3, 4));
 }
+
+/// asomers/mockall#468
+#[test]
+fn a_protocol_leaves_a_supertraits_associated_types_open() {
+    #[ownership]
+    trait Editable: Source<u8> + Named
+    where
+        Self::Item: Into<i64>,
+    {
+        type Undo;
+    }
+    #[ownership]
+    trait Named {
+        type Name: ?Sized;
+
+        fn name(&self) -> &Self::Name;
+    }
+    #[ownership]
+    struct Digits;
+    impl Source<u8> for Digits {
+        type Item = u8;
+
+        fn item(&self, key: u8) -> u8 {
+            key % 10
+        }
+    }
+    impl Named for Digits {
+        type Name = str;
+
+        fn name(&self) -> &'static str {
+            "digits"
+        }
+    }
+    impl Editable for Digits {
+        type Undo = ();
+    }
+    let editable: Strong<dyn Editable<Item = u8, Name = str, Undo = ()>> = new!(Digits {}).upcast();
+    let source: Strong<dyn Source<u8, Item = u8>> = editable.upcast();
+    let named: Strong<dyn Named<Name = str>> = editable.upcast();
+    assert_eq!((source.item(12), named.name()), (2, "digits"));
+}
+
+#[test]
+fn a_bound_names_an_associated_type_of_a_plain_trait_or_of_one_further_up() {
+    trait Plain {
+        type Unit;
+
+        fn unit(&self) -> Self::Unit;
+    }
+    #[ownership]
+    trait Measured: Plain<Unit: Copy> {}
+    #[ownership]
+    trait Weighed: Measured {}
+    #[ownership]
+    trait Shipped: Weighed<Unit: Sized> {}
+    impl Plain for Number {
+        type Unit = char;
+
+        fn unit(&self) -> char {
+            'g'
+        }
+    }
+    impl Measured for Number {}
+    impl Weighed for Number {}
+    impl Shipped for Number {}
+    let shipped: Strong<dyn Shipped<Unit = char>> = Number::new(1).upcast();
+    assert_eq!(shipped.upcast::<dyn Weighed<Unit = char>>().unit(), 'g');
+}
+
+/// Each use of it makes a protocol of the same name, from the same tokens.
+macro_rules! feed_in {
+    ($module:ident) => {
+        mod $module {
+            #[arc_runtime::ownership]
+            #[allow(unreachable_pub, reason = "only a public protocol exports its macro")]
+            pub trait Feed {
+                type Entry;
+            }
+            impl Feed for arc_runtime::Number {
+                type Entry = u8;
+            }
+        }
+    };
+}
+feed_in!(news);
+feed_in!(sport);
+
+#[test]
+fn a_supertrait_is_found_by_any_path_or_name() {
+    use sport::Feed as Scores;
+    #[ownership]
+    trait Daily: news::Feed {}
+    #[ownership(atomic)]
+    trait Live: Scores {}
+    impl Daily for Number {}
+    impl Live for Number {}
+    let daily: Strong<dyn Daily<Entry = u8>> = Number::new(1).upcast();
+    let live: Strong<dyn Live<Entry = u8>> = Number::new(1).upcast();
+    assert!(daily.to_id() == live.to_id());
+}
