@@ -1,7 +1,8 @@
 """Pretty-printers for gdb. `debugger_visualizer` embeds them in each program that has debug info.
 
 They only read memory, so they work on a core file. They repeat the layouts of `object/isa.rs`,
-`object/tagged.rs`, `object/weak/` and `values/`, and the `debugger` test holds them to those.
+`object/tagged.rs`, `object/weak/`, `values/` and `collections/`, and the `debugger` test holds them
+to those.
 """
 
 import gdb
@@ -16,6 +17,7 @@ def register_arc_runtime_printers():
     LOCKED, CONFINED = 1, 8
     ALPHABET = b" 0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz"
     LONGEST_TEXT = 1000
+    EMPTY_SLOT = 128
 
     # The objects whose fields are being printed, which a cycle comes back to.
     open_objects = set()
@@ -225,19 +227,51 @@ def register_arc_runtime_printers():
         inner = shared["ptr"]["pointer"].dereference()
         return inner[inner.type.fields()[-1]]
 
+    def variant_of(enum):
+        """Its name, and its one field. gdb gives an enum the fields of its present variant only."""
+        (variant,) = (field for field in enum.type.fields() if not field.artificial)
+        return variant.name, enum[variant]["__0"]
+
+    def container_of(collection):
+        variant, held = variant_of(collection["__0"]["__0"]["value"]["__0"]["value"])
+        return pointee(held) if variant == "Shared" else held
+
+    def vector_items(vector):
+        start = first_word(vector["buf"]["inner"]["ptr"])
+        return items_at(start, vector.type.template_argument(0), int(vector["len"]))
+
     class Items(Line):
         def __init__(self, array):
-            held = array["__0"]["__0"]["value"]["__0"]["value"]
-            # gdb gives an enum the fields of its present variant only.
-            (variant,) = (field for field in held.type.fields() if not field.artificial)
-            items = held[variant]["__0"]
-            items = pointee(items) if variant.name == "Shared" else items
-            self.type, self.length = items.type.template_argument(0), int(items["len"])
-            self.start = first_word(items["buf"]["inner"]["ptr"])
-            super().__init__("Array of %d" % self.length)
+            self.vector = container_of(array)
+            super().__init__("Array of %d" % int(self.vector["len"]))
 
         def children(self):
-            return items_at(self.start, self.type, self.length)
+            return vector_items(self.vector)
+
+    class Entries(Line):
+        def __init__(self, dictionary):
+            self.table = container_of(dictionary)
+            super().__init__("Dictionary of %d" % int(self.table["len"]))
+
+        def display_hint(self):
+            return "map"
+
+        def buckets(self):
+            """std's map has a control byte for each slot, and its slots go downwards from those."""
+            raw = self.table["by_hash"]["base"]["table"]
+            slot, controls = raw.type.template_argument(0), first_word(raw["table"]["ctrl"])
+            for at in range(int(raw["table"]["bucket_mask"]) + 1):
+                if read(controls + at, 1)[0] < EMPTY_SLOT:
+                    yield value_at(controls - (at + 1) * slot.sizeof, slot)["__1"]
+
+        def children(self):
+            for variant, held in map(variant_of, self.buckets()):
+                for entry in [held] if variant == "One" else (item for _, item in vector_items(held)):
+                    variant, key = variant_of(entry["key"]["__0"])
+                    if variant == "Integer":
+                        key = value_at(int(key.address), entry["key"].type.template_argument(0))
+                    yield "key", pointee(key) if variant == "Shared" else key
+                    yield "object", entry["object"]
 
     def instance(value):
         """An object itself, as in `print *self`."""
@@ -249,6 +283,7 @@ def register_arc_runtime_printers():
         "UseItsGetterOrSetter": field,
         "Var": var,
         "Array": Items,
+        "Dictionary": Entries,
     }
     printers["Observed"] = lambda value: find_printer(value["__0"])
     printers.update(dict.fromkeys(["Text", "Number", "Boxed", "AtomicBoxed"], instance))

@@ -67,6 +67,9 @@ slice => AtomicBoxed at 0x, count 1 = {[0] = Number(1), [1] = Number(2)}
 string => Boxed("héllo") at 0x, count 1
 basket => Basket at 0x, count 1 = {weight = 3, span = core::ops::range::Range<u8> {start: 0, end: 0}, items = Array of 1 = {[0] = Number(9)}}
 block => Block at 0x, count 1
+by_number => Dictionary of 1 = {[-2] = Text("kept")}
+by_name => Dictionary of 1 = {["one"] = Number(1)}
+no_entries => Dictionary of 0
 "#;
 
 #[inline(never)]
@@ -95,7 +98,14 @@ fn subject() {
     let basket = Strong::<Basket>::default();
     basket.set_weight(3);
     basket.items.push(Number::new(9));
+    let (by_number, by_name) = (Dictionary::<i16, Text>::new(), Dictionary::<&str, Number>::new());
+    by_number.insert(1, Text::new("removed"));
+    by_number.insert(-2, Text::new("kept"));
+    by_number.remove(&1);
+    by_name.insert("one", Number::new(1));
+    let (_snapshot, no_entries) = (by_name.iter(), Dictionary::<u8, Text>::new());
     stop_here();
+    black_box(&no_entries);
     black_box((&animal, &pet, borrowed, &empty, &watcher, &dead, &symbols, &large));
     black_box((&boxed, &slice, &string, &block));
     dog.set_friend(None);

@@ -1,6 +1,9 @@
 //! Collects the references that one object holds.
 
+use std::any::{Any, TypeId};
 use std::fmt;
+
+use rustc_hash::FxHashMap;
 
 use crate::object::reference::OwnedObject;
 
@@ -30,6 +33,9 @@ pub(crate) struct Found {
     pub(crate) target: Target,
 }
 
+/// Shows the handles in a box's value.
+type BoxReader = fn(&dyn Any, &mut Inspector);
+
 /// What an [`Inspect`](crate::leaks::Inspect) implementation reports to. See there for an example.
 pub struct Inspector {
     place: Place,
@@ -37,11 +43,24 @@ pub struct Inspector {
     pub(crate) found: Vec<Found>,
     /// What could not be seen into, and why.
     pub(crate) opaque: Vec<(Place, &'static str)>,
+    pub(crate) box_readers: FxHashMap<TypeId, BoxReader>,
+    /// Was the object met through a handle? Otherwise `get_mut` may have lent its value.
+    pub(crate) came_by_handle: bool,
+    /// Is the object a box that could not be read?
+    pub(crate) left_box_closed: bool,
 }
 
 impl Inspector {
     pub(crate) fn new() -> Self {
-        Self { place: Place::Association, depth: 0, found: Vec::new(), opaque: Vec::new() }
+        Self {
+            place: Place::Association,
+            depth: 0,
+            found: Vec::new(),
+            opaque: Vec::new(),
+            box_readers: FxHashMap::default(),
+            came_by_handle: false,
+            left_box_closed: false,
+        }
     }
 
     /// Says that the value may hold handles that cannot be shown now, and why.
@@ -60,6 +79,22 @@ impl Inspector {
     pub(crate) fn at(&mut self, place: Place) -> &mut Self {
         self.place = place;
         self
+    }
+
+    pub(crate) fn learn_box<B: Any>(&mut self, reader: BoxReader) {
+        self.box_readers.insert(TypeId::of::<B>(), reader);
+    }
+
+    /// A shared borrow of a handle proves that the value is not lent, since `get_mut` needs the only
+    /// handle; and from then on the survey's own count keeps it so.
+    pub(crate) fn open_box<B: Any>(&mut self, object: &B) {
+        match self.box_readers.get(&TypeId::of::<B>()) {
+            Some(read) if self.came_by_handle => read(object, self),
+            _ => {
+                self.left_box_closed = true;
+                self.opaque("no class is seen to hold this box as a type that is `Inspect`");
+            }
+        }
     }
 
     pub(crate) fn descend(&mut self, inspect: impl FnOnce(&mut Self)) {

@@ -2,6 +2,7 @@
 #![forbid(unsafe_code)]
 
 mod blocks;
+mod boxes;
 mod fields;
 mod state;
 mod traces;

@@ -25,6 +25,7 @@
 //! assert!(report.to_string().contains("Person.pet -> Dog.owner -> Person"));
 //! ```
 
+pub(crate) mod boxes;
 mod cycles;
 pub(crate) mod generic;
 mod graph;

@@ -25,11 +25,16 @@ struct Entry {
     /// Keeps the object alive, with exactly one count, until the survey ends.
     pin: Option<OwnedObject>,
     sighting: Sighting,
+    was_met_by_handle: bool,
+    /// A box that has been looked at, and could not be read then.
+    is_closed_box: bool,
 }
 
 struct Survey {
     entries: Vec<Entry>,
     positions: FxHashMap<Link, usize>,
+    /// Closed boxes that are worth another look.
+    to_revisit: Vec<usize>,
 }
 
 /// The objects of interest and their owners: the subject, or if there is none, all that the checks
@@ -74,7 +79,15 @@ impl Entry {
                 (None, Sighting { count: 1, opaque, ..Sighting::default() })
             }
         };
-        Self { address, class, origin, pin, sighting }
+        Self {
+            address,
+            class,
+            origin,
+            pin,
+            sighting,
+            was_met_by_handle: false,
+            is_closed_box: false,
+        }
     }
 }
 
@@ -82,7 +95,11 @@ impl Survey {
     fn new(members: Vec<Member>) -> Self {
         let positions =
             members.iter().map(|member| Link::Address(member.address)).zip(0..).collect();
-        Self { entries: members.into_iter().map(Entry::new).collect(), positions }
+        Self {
+            entries: members.into_iter().map(Entry::new).collect(),
+            positions,
+            to_revisit: Vec::new(),
+        }
     }
 
     /// Has an older object that is known only by its address join the survey, if it can.
@@ -99,33 +116,56 @@ impl Survey {
     fn meet(&mut self, pin: OwnedObject) -> usize {
         let (address, class) = (pin.borrow().address(), pin.borrow().class_name());
         *self.positions.entry(Link::Address(address)).or_insert_with(|| {
-            self.entries.push(Entry {
+            self.entries.push(Entry::new(Member {
                 address,
                 class,
                 origin: None,
-                pin: Some(pin),
-                sighting: Sighting::default(),
-            });
+                access: Access::Retained(pin),
+            }));
             self.entries.len() - 1
         })
     }
 
     fn inspect_all(&mut self) {
         let mut inspector = Inspector::new();
-        // The list grows as objects that no check made are met.
-        let mut position = 0;
-        while let Some(entry) = self.entries.get_mut(position) {
-            if let Some(pin) = entry.pin.take() {
-                self.entries[position].sighting = self.inspect(pin.borrow(), &mut inspector);
-                self.entries[position].pin = Some(pin);
+        let (mut next, mut box_types) = (0, 0);
+        loop {
+            if let Some(position) = self.to_revisit.pop() {
+                self.visit(position, &mut inspector);
+            } else if next < self.entries.len() {
+                // The list grows as objects that no check made are met.
+                self.visit(next, &mut inspector);
+                next += 1;
+            } else if box_types < inspector.box_readers.len() {
+                box_types = inspector.box_readers.len();
+                self.to_revisit.extend((0..next).filter(|&at| self.entries[at].is_closed_box));
+            } else {
+                break;
             }
-            position += 1;
         }
         for pending in Pools::capture().entries() {
             if let Some(&position) = self.positions.get(&Link::Address(pending.object)) {
                 self.entries[position].sighting.pooled += pending.releases;
             }
         }
+    }
+
+    fn visit(&mut self, position: usize, inspector: &mut Inspector) {
+        let Some(pin) = self.entries[position].pin.take() else { return };
+        inspector.came_by_handle = self.entries[position].was_met_by_handle;
+        let sighting = self.inspect(pin.borrow(), inspector);
+        let entry = &mut self.entries[position];
+        (entry.pin, entry.sighting) = (Some(pin), sighting);
+        entry.is_closed_box = std::mem::take(&mut inspector.left_box_closed);
+    }
+
+    fn meet_by_handle(&mut self, pin: OwnedObject) -> usize {
+        let position = self.meet(pin);
+        let entry = &mut self.entries[position];
+        if !std::mem::replace(&mut entry.was_met_by_handle, true) && entry.is_closed_box {
+            self.to_revisit.push(position);
+        }
+        position
     }
 
     fn inspect(&mut self, object: ObjectRef, inspector: &mut Inspector) -> Sighting {
@@ -137,7 +177,7 @@ impl Survey {
         }
         let links = inspector.found.drain(..).map(|found| {
             let link = match found.target {
-                Target::Object(pin) => Link::Position(self.meet(pin)),
+                Target::Object(pin) => Link::Position(self.meet_by_handle(pin)),
                 Target::Address(address) => {
                     self.look_up(address);
                     Link::Address(address)

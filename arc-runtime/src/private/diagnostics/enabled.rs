@@ -4,6 +4,7 @@ pub use tracing;
 
 pub use crate::__inspect as inspect;
 pub use crate::diagnostics::captures::{Capture, Captured, note_captures};
+pub use crate::leaks::boxes::{NoBox, boxes_in};
 use crate::leaks::generic::{Container, show_unknown};
 use crate::leaks::{self, Inspect, Inspector};
 pub use crate::watch::Observation;
@@ -53,8 +54,11 @@ macro_rules! __trace_as {
 #[macro_export]
 macro_rules! __inspect {
     ($value:expr, $inspector:expr) => {{
-        use $crate::__private::{InspectItems as _, NotInspect as _};
-        $crate::__private::Inspected($value).show_to($inspector)
+        use $crate::__private::{InspectItems as _, NoBox as _, NotInspect as _};
+        let (value, to): (_, &mut $crate::leaks::Inspector) = ($value, $inspector);
+        // A box, a box in that, and one more.
+        $crate::__private::boxes_in(value).introduce_to(to).introduce_to(to).introduce_to(to);
+        $crate::__private::Inspected(value).show_to(to)
     }};
 }
 

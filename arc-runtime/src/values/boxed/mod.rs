@@ -87,9 +87,9 @@ macro_rules! box_class {
             const NAME: &'static str = stringify!($class);
             const COUNTING: Counting = $threading::COUNTING;
             const NEEDS_DROP: bool = std::mem::needs_drop::<T>();
-            const WATCHER: Watcher = crate::__watcher!(Self, [$target], |_, to| {
+            const WATCHER: Watcher = crate::__watcher!(Self, [$target], |this, to| {
                 if std::mem::needs_drop::<T>() {
-                    to.field("value").opaque("only a class shows what it holds");
+                    to.field("value").open_box(this);
                 }
             });
 

@@ -2,7 +2,7 @@
 //!
 //! A sized value follows the header. A slice or a `str` has its length there and its items in the
 //! tail, so that every handle is one word. Nothing but a handle leads to the value: a leak report,
-//! which can reach an object that `get_mut` has lent out, never reads it.
+//! which can reach an object that `get_mut` has lent out, reads only one that it met through a handle.
 
 use std::alloc::Layout;
 use std::cell::UnsafeCell;
