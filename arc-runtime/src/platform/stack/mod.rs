@@ -3,6 +3,22 @@
 //! The outermost level notes where the stack stands, and nested ones may use a small allowance
 //! below that. Past it, work moves to a segment on the heap, which has an allowance of its own.
 
+#[cfg_attr(
+    not(all(
+        not(miri),
+        any(
+            all(any(unix, windows), any(target_arch = "x86_64", target_arch = "x86")),
+            all(
+                unix,
+                any(target_arch = "aarch64", target_arch = "riscv64", target_arch = "loongarch64")
+            ),
+            all(unix, target_arch = "arm", not(target_vendor = "apple")),
+        )
+    )),
+    path = "in_place.rs"
+)]
+mod segment;
+
 use super::flat::FlatCell;
 use super::sync::per_thread;
 
@@ -121,70 +137,4 @@ fn stack_pointer() -> usize {
         pointer = std::hint::black_box(&raw const marker).addr();
     }
     pointer
-}
-
-#[cfg(all(
-    not(miri),
-    any(
-        all(any(unix, windows), any(target_arch = "x86_64", target_arch = "x86")),
-        all(
-            unix,
-            any(target_arch = "aarch64", target_arch = "riscv64", target_arch = "loongarch64")
-        ),
-        all(unix, target_arch = "arm", not(target_vendor = "apple")),
-    )
-))]
-mod segment {
-    use std::cell::Cell;
-
-    use corosensei::stack::DefaultStack;
-
-    use crate::platform::report::fatal;
-    use crate::platform::thread::{Layer, ThreadState, cached};
-
-    pub(super) const ALLOWANCE: usize = 2 << 20;
-    /// What user code at the deepest level has left: as much as a new Rust thread starts with.
-    const FOR_USER_CODE: usize = 2 << 20;
-
-    /// Kept, since an object with many children may stand right at the end of an allowance.
-    #[derive(Default)]
-    struct Spare(Cell<Option<DefaultStack>>);
-
-    cached!(Spare);
-
-    impl ThreadState for Spare {
-        const LAYER: Layer = Layer::Stack;
-    }
-
-    pub(super) fn run(work: impl FnOnce()) {
-        let mut segment = Spare::current().0.take().unwrap_or_else(|| {
-            DefaultStack::new(ALLOWANCE + 2 * super::RESERVE + FOR_USER_CODE).unwrap_or_else(
-                |error| {
-                    fatal(format_args!("no memory for the stack of a deep deallocation: {error}"))
-                },
-            )
-        });
-        corosensei::on_stack(&mut segment, work);
-        Spare::current().0.set(Some(segment));
-    }
-}
-
-/// Where stacks cannot be switched, the recursion goes on in place, as `Rc`'s does.
-#[cfg(not(all(
-    not(miri),
-    any(
-        all(any(unix, windows), any(target_arch = "x86_64", target_arch = "x86")),
-        all(
-            unix,
-            any(target_arch = "aarch64", target_arch = "riscv64", target_arch = "loongarch64")
-        ),
-        all(unix, target_arch = "arm", not(target_vendor = "apple")),
-    )
-)))]
-mod segment {
-    pub(super) const ALLOWANCE: usize = super::FIRST_ALLOWANCE;
-
-    pub(super) fn run(work: impl FnOnce()) {
-        work();
-    }
 }
