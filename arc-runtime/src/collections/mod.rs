@@ -14,5 +14,6 @@ pub(crate) mod mortal;
 pub(crate) mod table;
 pub(crate) mod weak_iterators;
 pub(crate) mod weak_key_map;
+mod weak_map;
 pub(crate) mod weak_set;
 pub(crate) mod weak_value_map;

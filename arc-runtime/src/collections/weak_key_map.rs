@@ -8,6 +8,7 @@ use super::identity::Identity;
 use super::leftovers::Leftovers;
 use super::mortal::{Mortal, assert_mortal};
 use super::table::{Entry, Table};
+use super::weak_map::whole_map_methods;
 use crate::handles::id::ByIdentity;
 use crate::handles::object::Object;
 use crate::handles::strong::Strong;
@@ -109,33 +110,7 @@ impl<K: ?Sized + Object, V> WeakKeyMap<K, V> {
         self.into_iter()
     }
 
-    /// Counts the live entries, one by one.
-    #[must_use]
-    pub fn len(&self) -> usize {
-        self.table.live().count()
-    }
-
-    /// Is no key alive?
-    #[must_use]
-    pub fn is_empty(&self) -> bool {
-        self.table.live().next().is_none()
-    }
-
-    /// Drops every value. To drop them outside a lock, use [`std::mem::take`] instead.
-    pub fn clear(&mut self) {
-        *self = Self::default();
-    }
-
-    /// Drops the values of dead keys now.
-    pub fn purge(&mut self) {
-        drop(self.take_dead());
-    }
-
-    /// Takes out the values of dead keys, so that they can be dropped outside a lock.
-    #[must_use = "to drop them at once, call `purge`"]
-    pub fn take_dead(&mut self) -> Vec<V> {
-        self.leftovers.take_all(&mut self.table)
-    }
+    whole_map_methods!(weak: "key", owned: "value" of type V);
 }
 
 impl<K: ?Sized + Object, V> Default for WeakKeyMap<K, V> {

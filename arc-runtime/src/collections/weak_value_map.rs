@@ -9,6 +9,7 @@ use std::hash::{BuildHasher, Hash, RandomState};
 use super::leftovers::Leftovers;
 use super::mortal::{Mortal, assert_mortal};
 use super::table::{Entry, Table};
+use super::weak_map::whole_map_methods;
 use crate::handles::id::ByIdentity;
 use crate::handles::object::Object;
 use crate::handles::strong::Strong;
@@ -63,33 +64,7 @@ impl<K, V: ?Sized + Object> WeakValueMap<K, V> {
         self.into_iter()
     }
 
-    /// Counts the live entries, one by one.
-    #[must_use]
-    pub fn len(&self) -> usize {
-        self.table.live().count()
-    }
-
-    /// Is no value alive?
-    #[must_use]
-    pub fn is_empty(&self) -> bool {
-        self.table.live().next().is_none()
-    }
-
-    /// Drops every key. To drop them outside a lock, use [`std::mem::take`] instead.
-    pub fn clear(&mut self) {
-        *self = Self::default();
-    }
-
-    /// Drops the keys of dead values now.
-    pub fn purge(&mut self) {
-        drop(self.take_dead());
-    }
-
-    /// Takes out the keys of dead values, so that they can be dropped outside a lock.
-    #[must_use = "to drop them at once, call `purge`"]
-    pub fn take_dead(&mut self) -> Vec<K> {
-        self.leftovers.take_all(&mut self.table)
-    }
+    whole_map_methods!(weak: "value", owned: "key" of type K);
 }
 
 impl<K: Eq + Hash, V: ?Sized + Object> WeakValueMap<K, V> {
