@@ -137,13 +137,13 @@ def register_arc_runtime_printers():
             return self.type is not None and short_name(self.type) in ("Boxed", "AtomicBoxed")
 
         def head(self):
-            return value_at(self.address, self.type)["__0"]["head"]["value"]
+            return value_at(self.address, self.type)["__0"]["head"]
 
         def fields(self):
             if self.is_box() and not self.type.name.endswith("Boxed<str>"):
                 head = self.head()
                 if short_name(head.type) != "Length":
-                    yield "value", head
+                    yield "value", head["value"]
                     return
                 tail = self.address + self.type.sizeof
                 yield from items_at(tail, head["__1"].type.target(), int(head["__0"]))

@@ -170,7 +170,7 @@ pub mod bounds {
     pub use crate::collections::mortal::Mortal;
     pub use crate::handles::storable::IsA;
     pub use crate::values::block::IntoBlock;
-    pub use crate::values::boxed::CloneInto;
+    pub use crate::values::boxed::storage::CloneInto;
 }
 
 /// The macros, the handle types, and the traits whose methods they need.

@@ -6,7 +6,7 @@ mod traits;
 use std::marker::PhantomData;
 use std::ops::Deref;
 
-use self::storage::{BoxClass, Boxable, Stored};
+use self::storage::{BoxClass, Boxable, CloneInto, Stored};
 use crate::class::threading::{Atomic, Confined, Threading};
 use crate::handles::object::{Object, is_thin};
 use crate::handles::strong::Strong;
@@ -107,7 +107,7 @@ macro_rules! box_class {
             #[inline(always)]
             unsafe fn drop_fields(this: *mut Self, panics: &mut Panics) {
                 // SAFETY: the caller is done with the value (I2).
-                panics.catch(|| unsafe { std::ptr::drop_in_place(storage::place(&*this)) });
+                panics.catch(|| unsafe { std::ptr::drop_in_place(Self::place(&*this)) });
             }
         }
 
@@ -115,9 +115,16 @@ macro_rules! box_class {
         unsafe impl<T: ?Sized + Boxable $(+ $auto)*> BoxClass for $class<T> {
             type Value = T;
 
+            /// # Safety
+            /// The result is not used until it is in memory of its own shape, with its tail.
             #[inline(always)]
-            fn wrap(stored: Stored<T>) -> Self {
+            unsafe fn wrap(stored: Stored<T>) -> Self {
                 Self(stored, PhantomData)
+            }
+
+            #[inline(always)]
+            fn place(&self) -> *mut T {
+                T::place(&self.0)
             }
         }
 
@@ -128,7 +135,7 @@ macro_rules! box_class {
             fn deref(&self) -> &T {
                 // SAFETY: the value lives as long as its object (I2), and is lent mutably only
                 // while nothing else leads to that.
-                unsafe { &*T::place(&raw const self.0) }
+                unsafe { &*T::place(&self.0) }
             }
         }
 
@@ -194,24 +201,26 @@ macro_rules! box_class {
             where
                 T: CloneInto<Self>,
             {
-                // SAFETY: each impl of the sealed trait gives a new object (I2).
-                unsafe { storage::make_mut(this, T::clone_into_object) }
+                storage::make_mut(this)
             }
         }
 
-        impl<T: Clone + 'static $(+ $auto)*> CloneInto<$class<T>> for T {
+        // SAFETY: the object is new, and its one count goes to the caller (I2).
+        unsafe impl<T: Clone + 'static $(+ $auto)*> CloneInto<$class<T>> for T {
             fn clone_into_object(&self) -> Strong<$class<T>> {
                 storage::new(self.clone())
             }
         }
 
-        impl<E: Clone + 'static $(+ $auto)*> CloneInto<$class<[E]>> for [E] {
+        // SAFETY: the object is new, and its one count goes to the caller (I2).
+        unsafe impl<E: Clone + 'static $(+ $auto)*> CloneInto<$class<[E]>> for [E] {
             fn clone_into_object(&self) -> Strong<$class<[E]>> {
                 storage::from_slice(self)
             }
         }
 
-        impl CloneInto<$class<str>> for str {
+        // SAFETY: the object is new, and its one count goes to the caller (I2).
+        unsafe impl CloneInto<$class<str>> for str {
             fn clone_into_object(&self) -> Strong<$class<str>> {
                 storage::from_str(self)
             }
@@ -219,14 +228,6 @@ macro_rules! box_class {
 
         traits::std_traits!($class $(, $auto)*);
     };
-}
-
-/// A value that is `Clone`, a slice of such, or `str`. Users cannot name it.
-#[diagnostic::on_unimplemented(message = "`make_mut` needs `{Self}` to be `Clone`")]
-pub trait CloneInto<B: Object> {
-    /// Gives a new object that nothing else has.
-    #[track_caller]
-    fn clone_into_object(&self) -> Strong<B>;
 }
 
 box_class!(Boxed, Confined, "class::Boxed");

@@ -8,6 +8,7 @@ use std::alloc::Layout;
 use std::cell::UnsafeCell;
 use std::marker::PhantomPinned;
 use std::mem::{ManuallyDrop, MaybeUninit};
+use std::ops::Deref;
 use std::panic::RefUnwindSafe;
 use std::ptr::{self, NonNull};
 
@@ -50,9 +51,8 @@ pub trait Placed: 'static {
     /// for a value that can be both replaced and downcast.
     type Head;
 
-    /// # Safety
-    /// The object's head has been written, and the pointer's provenance is exposed.
-    unsafe fn place(object: *const Stored<Self>) -> *mut Self;
+    /// The value, which may be read while the object is borrowed.
+    fn place(object: &Stored<Self>) -> *mut Self;
 
     /// Of the whole allocation.
     fn layout(object: &Stored<Self>) -> Layout;
@@ -62,7 +62,7 @@ pub trait Placed: 'static {
 #[repr(C)]
 pub struct Stored<T: ?Sized + Placed> {
     header: Header,
-    head: UnsafeCell<T::Head>,
+    head: T::Head,
     pinned: PhantomPinned,
 }
 
@@ -72,15 +72,22 @@ impl<T: ?Sized + Placed + RefUnwindSafe> RefUnwindSafe for Stored<T> {}
 #[repr(C)]
 pub struct Length<E>(usize, [E; 0]);
 
-impl<T: 'static> Placed for T {
-    type Head = T;
-
-    /// # Safety
-    /// The pointer is to the memory of such an object.
+impl<E> Length<E> {
+    /// The items, which follow the object that this is the head of.
     #[inline(always)]
-    unsafe fn place(object: *const Stored<T>) -> *mut T {
-        // SAFETY: the pointer is to an object (I1), whose cell is transparent.
-        unsafe { &raw const (*object).head as *mut T }
+    fn tail_of<T: ?Sized + Placed<Head = Self>>(object: &Stored<T>) -> *mut [E] {
+        let tail = ptr::from_ref(object).addr() + size_of::<Stored<T>>();
+        ptr::slice_from_raw_parts_mut(ptr::with_exposed_provenance_mut(tail), object.head.0)
+    }
+}
+
+impl<T: 'static> Placed for T {
+    type Head = UnsafeCell<T>;
+
+    #[inline(always)]
+    fn place(object: &Stored<T>) -> *mut T {
+        // The cell is transparent, and a cast costs a debug build less than `get` does.
+        (&raw const object.head) as *mut T
     }
 
     #[inline(always)]
@@ -92,37 +99,28 @@ impl<T: 'static> Placed for T {
 impl<E: 'static> Placed for [E] {
     type Head = Length<E>;
 
-    /// # Safety
-    /// The pointer is to the memory of such an object.
     #[inline(always)]
-    unsafe fn place(object: *const Stored<Self>) -> *mut Self {
-        let tail = ptr::with_exposed_provenance_mut(object.addr() + size_of::<Stored<Self>>());
-        // SAFETY: the length has been written, and never changes (I1).
-        ptr::slice_from_raw_parts_mut(tail, unsafe { (*(*object).head.get()).0 })
+    fn place(object: &Stored<Self>) -> *mut Self {
+        Length::tail_of(object)
     }
 
     #[inline]
     fn layout(object: &Stored<Self>) -> Layout {
-        // SAFETY: the length never changes (I1).
-        layout_with_tail::<E>(unsafe { (*object.head.get()).0 })
+        layout_with_tail::<E>(object.head.0)
     }
 }
 
 impl Placed for str {
     type Head = Length<u8>;
 
-    /// # Safety
-    /// The pointer is to the memory of such an object.
     #[inline(always)]
-    unsafe fn place(object: *const Stored<Self>) -> *mut Self {
-        // SAFETY: it has the head of a slice of bytes, and so the same layout (I1).
-        unsafe { <[u8]>::place(object.cast()) as *mut Self }
+    fn place(object: &Stored<Self>) -> *mut Self {
+        Length::tail_of(object) as *mut Self
     }
 
     #[inline]
     fn layout(object: &Stored<Self>) -> Layout {
-        // SAFETY: the length never changes (I1).
-        layout_with_tail::<u8>(unsafe { (*object.head.get()).0 })
+        layout_with_tail::<u8>(object.head.0)
     }
 }
 
@@ -138,27 +136,38 @@ fn layout_with_tail<E: 'static>(length: usize) -> Layout {
 /// # Safety
 /// It is a transparent wrapper of `Stored<Self::Value>`, has no subclass, and takes its shape from
 /// `Placed::layout`.
-pub(super) unsafe trait BoxClass: Instance + Object {
+pub(super) unsafe trait BoxClass:
+    Instance + Object + Deref<Target = Self::Value>
+{
     type Value: ?Sized + Boxable;
 
-    fn wrap(stored: Stored<Self::Value>) -> Self;
+    /// # Safety
+    /// The result is not used until it is in memory of its own shape, with its tail.
+    unsafe fn wrap(stored: Stored<Self::Value>) -> Self;
+
+    /// The value, which may be read while the object is borrowed.
+    fn place(&self) -> *mut Self::Value;
+}
+
+/// A value that is `Clone`, a slice of such, or `str`. Users cannot name it.
+///
+/// # Safety
+/// `clone_into_object` gives an object that it has just made, and has shown to nobody.
+#[diagnostic::on_unimplemented(message = "`make_mut` needs `{Self}` to be `Clone`")]
+pub unsafe trait CloneInto<B: Object> {
+    /// Clones the value into a new object.
+    #[track_caller]
+    fn clone_into_object(&self) -> Strong<B>;
 }
 
 #[inline(always)]
-fn with_header<B: BoxClass>(header: Header, head: <B::Value as Placed>::Head) -> B {
-    B::wrap(Stored { header, head: UnsafeCell::new(head), pinned: PhantomPinned })
+fn stored<T: ?Sized + Placed>(header: Header, head: T::Head) -> Stored<T> {
+    Stored { header, head, pinned: PhantomPinned }
 }
 
 #[inline(always)]
 fn new_header<B: BoxClass>() -> Header {
     birth::new_header(B::DESCRIPTOR, B::COUNTING).0
-}
-
-/// The value, which may be read while `object` is borrowed.
-#[inline(always)]
-pub(super) fn place<B: BoxClass>(object: &B) -> *mut B::Value {
-    // SAFETY: a `&B` is of a whole object, whose provenance `slabs` exposed (I1).
-    unsafe { B::Value::place(ptr::from_ref(object) as *const Stored<B::Value>) }
 }
 
 #[inline(always)]
@@ -168,7 +177,7 @@ pub(super) fn new<T: 'static, B: BoxClass<Value = T>>(value: T) -> Strong<B> {
     // SAFETY: the memory is fresh and has a `B`'s shape (I10), so now it is an object (I1), whose
     // first count the handle takes (I2).
     unsafe {
-        memory.write(with_header(new_header::<B>(), value));
+        memory.write(B::wrap(stored(new_header::<B>(), UnsafeCell::new(value))));
         birth::announce(memory);
         Strong::adopt(&*memory)
     }
@@ -183,7 +192,7 @@ pub(super) fn new_cyclic<T: 'static, B: BoxClass<Value = T>>(
     // whose first count the handle takes (I2).
     unsafe {
         Strong::from_non_null(allocate_cyclic(|header, weak| {
-            with_header::<B>(header, make(&Weak::from_thin(weak)))
+            B::wrap(stored(header, UnsafeCell::new(make(&Weak::from_thin(weak)))))
         }))
     }
 }
@@ -214,7 +223,7 @@ unsafe fn with_tail<E: 'static, B: BoxClass<Value: Placed<Head = Length<E>>>>(
     unsafe {
         fill(std::slice::from_raw_parts_mut(memory.add(1).cast().as_ptr(), length));
         let _now_the_objects = ManuallyDrop::new(reserved);
-        memory.write(with_header(new_header::<B>(), Length(length, [])));
+        memory.write(B::wrap(stored(new_header::<B>(), Length(length, []))));
         birth::announce(memory.as_ptr());
         Strong::from_non_null(memory)
     }
@@ -259,31 +268,25 @@ fn try_claim<B: BoxClass>(this: &Strong<B>) -> bool {
 #[inline(always)]
 pub(super) fn get_mut<B: BoxClass>(this: &mut Strong<B>) -> Option<&mut B::Value> {
     // SAFETY: only this handle leads to the value, and it is borrowed for as long (I2).
-    if is_unshared(this) { Some(unsafe { &mut *place::<B>(this) }) } else { None }
+    if is_unshared(this) { Some(unsafe { &mut *B::place(this) }) } else { None }
 }
 
-/// # Safety
-/// `copy` gives an object that it has just made, and has shown to nobody.
 #[inline(always)]
 #[track_caller]
-pub(super) unsafe fn make_mut<B: BoxClass>(
-    this: &mut Strong<B>,
-    copy: impl FnOnce(&B::Value) -> Strong<B>,
-) -> &mut B::Value {
+pub(super) fn make_mut<B: BoxClass<Value: CloneInto<B>>>(this: &mut Strong<B>) -> &mut B::Value {
     if !is_unshared(this) {
-        unshare(this, copy);
+        unshare(this);
     }
     // SAFETY: the object was unshared or is new, so only this handle leads to the value, and it is
     // borrowed for as long (I2).
-    unsafe { &mut *place::<B>(this) }
+    unsafe { &mut *B::place(this) }
 }
 
 #[inline(never)]
 #[track_caller]
-fn unshare<B: BoxClass>(this: &mut Strong<B>, copy: impl FnOnce(&B::Value) -> Strong<B>) {
+fn unshare<B: BoxClass<Value: CloneInto<B>>>(this: &mut Strong<B>) {
     if !try_claim(this) {
-        // SAFETY: the handle keeps the value, which nobody changes while it is shared (I2).
-        *this = copy(unsafe { &*place::<B>(this) });
+        *this = B::Value::clone_into_object(this);
         return;
     }
     let old = untyped::<B>(this).cast::<B>();
@@ -304,7 +307,7 @@ fn unshare<B: BoxClass>(this: &mut Strong<B>, copy: impl FnOnce(&B::Value) -> St
 #[inline(always)]
 pub(super) fn into_inner<T: 'static, B: BoxClass<Value = T>>(this: Strong<B>) -> Option<T> {
     let this = ManuallyDrop::new(this);
-    let (object, value) = (untyped::<B>(&this).cast::<B>(), place::<B>(&this));
+    let (object, value) = (untyped::<B>(&this).cast::<B>(), B::place(&this));
     // SAFETY: the handle's reference is given up (I2), and a sized value's shape is a constant.
     unsafe { release_taking(object, || value.read()) }
 }
