@@ -42,7 +42,6 @@ mod weak;
 use std::ptr;
 
 use super::descriptor::Descriptor;
-use super::header::Header;
 use crate::platform::model::spawn;
 use crate::platform::sync::{Word, assert_outside_section};
 use crate::prelude::*;
@@ -52,13 +51,11 @@ struct Variable(Word);
 
 impl Variable {
     fn get(&self) -> usize {
-        // SAFETY: the model's words check for races themselves.
-        unsafe { self.0.get_plain() }
+        self.0.read()
     }
 
     fn set(&self, value: usize) {
-        // SAFETY: as in `get`.
-        unsafe { self.0.set_plain(value) }
+        self.0.write(value);
     }
 }
 
@@ -89,14 +86,11 @@ impl Node {
     /// Its header has the thread's other domain. Its fields have the usual one.
     fn new_in_second_domain() -> Strong<Self> {
         let node = Self::new();
-        // SAFETY: the object starts with its header (I1), and no other thread has it yet.
-        unsafe {
-            let header = Header::at(Strong::as_ptr(&node).addr());
-            let next_class = ptr::from_ref(header.class()).addr() + align_of::<Descriptor>();
-            let domain = super::count::bias::policy::domain_for_new_object(next_class);
-            assert_eq!(domain.bits() != header.extension.get_plain(), crate::bias::is_enabled());
-            header.extension.set_plain(domain.bits());
-        }
+        let header = crate::handles::object::untyped(&*node).counted().unwrap().get();
+        let next_class = ptr::from_ref(header.class()).addr() + align_of::<Descriptor>();
+        let domain = super::count::bias::policy::domain_for_new_object(next_class);
+        assert_eq!(domain.bits() != header.extension.read(), crate::bias::is_enabled());
+        header.extension.write(domain.bits());
         node
     }
 

@@ -1,6 +1,6 @@
 //! Stands in for the slabs. Freed memory is kept until the run ends, to catch uses of it.
 
-use std::alloc::{self, Layout};
+use std::alloc::Layout;
 use std::cell::RefCell;
 use std::ptr::NonNull;
 
@@ -9,16 +9,11 @@ use loom::cell::UnsafeCell;
 struct Block {
     start: NonNull<u8>,
     layout: Layout,
+    /// Its spare capacity is the block, with some room to align that.
+    _memory: Vec<u8>,
     is_freed: bool,
     /// Each use reads it and the free writes it, so loom reports a use not ordered before the free.
     canary: UnsafeCell<()>,
-}
-
-impl Drop for Block {
-    fn drop(&mut self) {
-        // SAFETY: `allocate` made it with this layout, and its run has ended (I10).
-        unsafe { alloc::dealloc(self.start.as_ptr(), self.layout) }
-    }
 }
 
 thread_local!(static BLOCKS: RefCell<Vec<Block>> = const { RefCell::new(Vec::new()) });
@@ -62,10 +57,12 @@ impl Shape {
 }
 
 pub(crate) fn allocate(&Shape(layout): &Shape) -> NonNull<u8> {
-    // SAFETY: `Shape::new` refuses an empty layout (I10).
-    let start = NonNull::new(unsafe { alloc::alloc(layout) }).expect("there is memory");
+    let mut memory = Vec::<u8>::with_capacity(layout.size() + layout.align() - 1);
+    let start = memory.as_mut_ptr().map_addr(|address| address.next_multiple_of(layout.align()));
+    let start = NonNull::new(start).expect("no allocation is at zero");
     start.expose_provenance();
-    let block = Block { start, layout, is_freed: false, canary: UnsafeCell::new(()) };
+    let block =
+        Block { start, layout, _memory: memory, is_freed: false, canary: UnsafeCell::new(()) };
     BLOCKS.with_borrow_mut(|blocks| blocks.push(block));
     start
 }

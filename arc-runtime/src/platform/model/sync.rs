@@ -3,7 +3,7 @@
 //! A section opens at a light fence. The word stored just before is its announcement, and the next
 //! store to that word closes it. Any other store in between is a plain update.
 
-use std::cell::{Cell, UnsafeCell};
+use std::cell::{Cell, RefCell};
 use std::marker::PhantomData;
 use std::ptr;
 use std::sync::atomic::Ordering::{self, AcqRel, Acquire, Relaxed, Release};
@@ -70,7 +70,8 @@ pub(crate) fn assert_outside_section(action: &str) {
 }
 
 pub(crate) struct Word {
-    atomic: UnsafeCell<AtomicUsize>,
+    /// Borrowed for as long as a thread is in mid-operation.
+    atomic: RefCell<AtomicUsize>,
     newest: Cell<usize>,
     /// Plain updates write it and atomic ones read it, so loom reports a pair that is not ordered.
     witness: loom::cell::UnsafeCell<()>,
@@ -83,7 +84,7 @@ unsafe impl Sync for Word {}
 impl Word {
     pub(crate) fn new(value: usize) -> Self {
         Self {
-            atomic: UnsafeCell::new(AtomicUsize::new(value)),
+            atomic: RefCell::new(AtomicUsize::new(value)),
             newest: Cell::new(value),
             witness: loom::cell::UnsafeCell::new(()),
             was_updated_atomically: Cell::new(false),
@@ -96,8 +97,7 @@ impl Word {
 
     fn access<R>(&self, operation: impl FnOnce(&AtomicUsize) -> R) -> R {
         slabs::note_use(self.address());
-        // SAFETY: only `set_plain` borrows it mutably, and no other thread runs meanwhile.
-        let result = operation(unsafe { &*self.atomic.get() });
+        let result = operation(&self.atomic.borrow());
         // Loom lets other threads run at the start of the operation.
         slabs::assert_not_freed(self.address());
         result
@@ -158,31 +158,38 @@ impl Word {
         result.map_err(|old| self.note_read(old))
     }
 
-    /// # Safety
-    /// None is needed: loom reports a race.
-    pub(crate) unsafe fn get_plain(&self) -> usize {
-        // SAFETY: as above.
+    /// A plain read, which loom reports if it races.
+    pub(crate) fn read(&self) -> usize {
+        // SAFETY: loom runs every thread on one system thread, and only pretends that this races.
         self.access(|atomic| unsafe { atomic.unsync_load() })
     }
 
-    /// # Safety
-    /// None is needed: loom reports a race.
-    pub(crate) unsafe fn set_plain(&self, value: usize) {
+    /// A plain write, which loom reports if it races.
+    pub(crate) fn write(&self, value: usize) {
         slabs::note_use(self.address());
-        // SAFETY: another borrow would be a thread in mid-operation, which is that race.
-        unsafe { &mut *self.atomic.get() }.with_mut(|word| *word = value);
+        let mut atomic = self.atomic.try_borrow_mut().expect("a plain write races an operation");
+        atomic.with_mut(|word| *word = value);
         self.newest.set(value);
     }
 
     /// # Safety
-    /// None is needed: loom reports a race.
+    /// None is needed; the signature is the real one's.
+    pub(crate) unsafe fn get_plain(&self) -> usize {
+        self.read()
+    }
+
+    /// # Safety
+    /// None is needed; the signature is the real one's.
+    pub(crate) unsafe fn set_plain(&self, value: usize) {
+        self.write(value);
+    }
+
+    /// # Safety
+    /// None is needed; the signature is the real one's.
     pub(crate) unsafe fn add_plain(&self, delta: usize) -> usize {
-        // SAFETY: both report a race themselves.
-        unsafe {
-            let new = self.get_plain().wrapping_add(delta);
-            self.set_plain(new);
-            new
-        }
+        let new = self.read().wrapping_add(delta);
+        self.write(new);
+        new
     }
 }
 
