@@ -14,23 +14,33 @@ pub(crate) const MAY_EXIST: bool = true;
 const THIS_THREAD: ThreadId = ThreadId(0);
 const MOST_CPUS: usize = 8 * size_of::<cpu_set_t>();
 
-fn system_call(number: c_long, argument: c_int) -> c_long {
-    // SAFETY: `membarrier` and `gettid`, the two that come here, take no pointers (I13).
+#[derive(Clone, Copy)]
+enum Call {
+    Membarrier(c_int),
+    GetThreadId,
+}
+
+fn system_call(call: Call) -> c_long {
+    let (number, argument) = match call {
+        Call::Membarrier(command) => (libc::SYS_membarrier, command),
+        Call::GetThreadId => (libc::SYS_gettid, 0),
+    };
+    // SAFETY: neither call takes a pointer (I13).
     unsafe { libc::syscall(number, argument, 0, 0) }
 }
 
 /// Only asks: registering stalls for milliseconds, so it waits for the first barrier.
 pub(crate) fn is_available() -> bool {
-    let commands = system_call(libc::SYS_membarrier, libc::MEMBARRIER_CMD_QUERY);
+    let commands = system_call(Call::Membarrier(libc::MEMBARRIER_CMD_QUERY));
     commands > 0 && commands & c_long::from(libc::MEMBARRIER_CMD_PRIVATE_EXPEDITED) != 0
 }
 
 pub(crate) fn this_thread() -> ThreadId {
-    ThreadId(system_call(libc::SYS_gettid, 0).try_into().unwrap_or(-1))
+    ThreadId(system_call(Call::GetThreadId).try_into().unwrap_or(-1))
 }
 
 pub(crate) fn issue(threads: &[ThreadId]) -> Barrier {
-    let run = |command| system_call(libc::SYS_membarrier, command) == 0;
+    let run = |command| system_call(Call::Membarrier(command)) == 0;
     let expedited = || run(libc::MEMBARRIER_CMD_PRIVATE_EXPEDITED);
     if expedited() || run(libc::MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED) && expedited() {
         Barrier::Fast

@@ -48,14 +48,16 @@ pub(crate) fn are_other_threads_killed() -> bool {
     false
 }
 
-pub(crate) type ForkHandler = Option<unsafe extern "C" fn()>;
+pub(crate) type ForkHandler = Option<extern "C" fn()>;
 
 /// Has the system call these before each fork, and after it in the parent and in the child.
 #[allow(unused_variables, reason = "some platforms cannot fork")]
 pub(crate) fn around_fork(before: ForkHandler, in_parent: ForkHandler, in_child: ForkHandler) {
     #[cfg(all(unix, not(miri), not(arc_loom)))]
-    // SAFETY: the handlers are functions, which the loader unregisters with this code (I13).
-    unsafe {
-        libc::pthread_atfork(before, in_parent, in_child);
+    {
+        let [before, in_parent, in_child] =
+            [before, in_parent, in_child].map(|handler| handler.map(|handler| handler as _));
+        // SAFETY: the handlers are safe functions, which the loader unregisters with this code (I13).
+        unsafe { libc::pthread_atfork(before, in_parent, in_child) };
     }
 }

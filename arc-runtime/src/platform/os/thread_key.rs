@@ -20,10 +20,13 @@ pub(crate) struct ThreadKey {
 }
 
 impl ThreadKey {
-    pub(crate) const fn new(destructor: Destructor) -> Self {
+    /// # Safety
+    /// Each value that is ever set is null, or may be given to the destructor as its thread ends.
+    pub(crate) const unsafe fn new(destructor: Destructor) -> Self {
         Self { key: OnceNonZeroUsize::new(), destructor }
     }
 
+    #[cfg_attr(not(any(unix, windows)), expect(dead_code, reason = "a thread-local needs no key"))]
     fn key(&self) -> usize {
         let create = || {
             let key = system::create(self.destructor);
@@ -34,11 +37,11 @@ impl ThreadKey {
     }
 
     pub(crate) fn get(&self) -> *mut c_void {
-        system::get(self.key())
+        system::get(self)
     }
 
-    pub(crate) fn set(&self, value: *mut c_void) {
-        if !system::set(self.key(), value) {
+    pub(crate) fn set(&'static self, value: *mut c_void) {
+        if !system::set(self, value) {
             fatal("the system has no memory for a thread key's value");
         }
         #[cfg(not(unix))]
@@ -47,24 +50,24 @@ impl ThreadKey {
 
     /// A thread-local's destructor runs once, so each further round takes another thread-local.
     #[cfg(not(unix))]
-    fn destroy_with_thread_locals(&self) {
+    fn destroy_with_thread_locals(&'static self) {
         use std::cell::Cell;
 
-        struct Hook(Cell<Option<(usize, Destructor)>>);
+        struct Hook(Cell<Option<&'static ThreadKey>>);
         impl Drop for Hook {
             fn drop(&mut self) {
-                if let Some((key, destructor)) = self.0.get()
+                if let Some(key) = self.0.get()
                     && !super::are_other_threads_killed()
                 {
                     // SAFETY: the thread is ending, and the value is its own or null (I14).
-                    unsafe { destructor(system::get(key)) }
+                    unsafe { (key.destructor)(key.get()) }
                 }
             }
         }
         macro_rules! arm_one_of {
             ($($hook:ident)*) => {{
                 thread_local!($(static $hook: Hook = const { Hook(Cell::new(None)) };)*);
-                let arm = |hook: &Hook| hook.0.set(Some((self.key(), self.destructor)));
+                let arm = |hook: &Hook| hook.0.set(Some(self));
                 [$(&$hook),*].into_iter().any(|hook| hook.try_with(arm).is_ok())
             }};
         }
@@ -82,7 +85,7 @@ impl ThreadKey {
     reason = "a key is a small number, whose type differs between systems"
 )]
 mod system {
-    use super::{Destructor, c_void};
+    use super::{Destructor, ThreadKey, c_void};
     use crate::platform::os::loader;
 
     pub(super) fn create(destructor: Destructor) -> Option<usize> {
@@ -93,21 +96,21 @@ mod system {
         (status == 0).then_some(key as usize)
     }
 
-    pub(super) fn get(key: usize) -> *mut c_void {
+    pub(super) fn get(key: &ThreadKey) -> *mut c_void {
         // SAFETY: `create` made the key, and none is ever deleted (I13).
-        unsafe { libc::pthread_getspecific(key as libc::pthread_key_t) }
+        unsafe { libc::pthread_getspecific(key.key() as libc::pthread_key_t) }
     }
 
-    pub(super) fn set(key: usize, value: *mut c_void) -> bool {
+    pub(super) fn set(key: &ThreadKey, value: *mut c_void) -> bool {
         // SAFETY: `create` made the key, and none is ever deleted (I13).
-        unsafe { libc::pthread_setspecific(key as libc::pthread_key_t, value) == 0 }
+        unsafe { libc::pthread_setspecific(key.key() as libc::pthread_key_t, value) == 0 }
     }
 }
 
 #[cfg(windows)]
 #[expect(clippy::cast_possible_truncation, reason = "a key came from a `u32`")]
 mod system {
-    use super::{Destructor, c_void};
+    use super::{Destructor, ThreadKey, c_void};
 
     #[link(name = "kernel32")]
     unsafe extern "system" {
@@ -120,13 +123,13 @@ mod system {
         Some(TlsAlloc()).filter(|&index| index != u32::MAX).map(|index| index as usize)
     }
 
-    pub(super) fn get(key: usize) -> *mut c_void {
-        TlsGetValue(key as u32)
+    pub(super) fn get(key: &ThreadKey) -> *mut c_void {
+        TlsGetValue(key.key() as u32)
     }
 
-    pub(super) fn set(key: usize, value: *mut c_void) -> bool {
+    pub(super) fn set(key: &ThreadKey, value: *mut c_void) -> bool {
         // SAFETY: `create` made the index, so the slot is ours (I13).
-        unsafe { TlsSetValue(key as u32, value) != 0 }
+        unsafe { TlsSetValue(key.key() as u32, value) != 0 }
     }
 }
 
@@ -136,7 +139,7 @@ mod system {
 mod system {
     use std::cell::Cell;
 
-    use super::{Destructor, c_void};
+    use super::{Destructor, ThreadKey, c_void};
 
     thread_local!(static VALUE: Cell<*mut c_void> = const { Cell::new(std::ptr::null_mut()) });
 
@@ -144,11 +147,11 @@ mod system {
         Some(0)
     }
 
-    pub(super) fn get(_: usize) -> *mut c_void {
+    pub(super) fn get(_: &ThreadKey) -> *mut c_void {
         VALUE.get()
     }
 
-    pub(super) fn set(_: usize, value: *mut c_void) -> bool {
+    pub(super) fn set(_: &ThreadKey, value: *mut c_void) -> bool {
         VALUE.set(value);
         true
     }

@@ -8,6 +8,7 @@ use std::cell::Cell;
 use std::ptr::{self, NonNull};
 
 use crate::platform::copies::Maker;
+use crate::platform::report::fatal;
 
 const ALIGN: usize = 32 * 1024;
 /// A little short, so that the global allocator's own header does not push the next page out.
@@ -29,6 +30,7 @@ pub(super) struct Record {
     pub(super) returned_count: Cell<usize>,
     /// How many blocks from the start have ever been handed out. The rest are untouched.
     pub(super) carved: Cell<usize>,
+    /// The page itself, while it is on no list.
     previous: Cell<Option<Page>>,
     next: Cell<Option<Page>>,
 }
@@ -54,13 +56,15 @@ impl Page {
             next: Cell::new(None),
         };
         // SAFETY: the layout is not empty, and it ends with aligned room for a record (I10).
-        unsafe {
+        let page = unsafe {
             let memory = NonNull::new(alloc::alloc(LAYOUT));
             let memory = memory.unwrap_or_else(|| alloc::handle_alloc_error(LAYOUT));
             memory.expose_provenance();
             memory.add(ROOM).cast().write(record);
             Self(memory)
-        }
+        };
+        page.record().previous.set(Some(page));
+        page
     }
 
     /// # Safety
@@ -113,7 +117,9 @@ impl PageList {
     }
 
     pub(super) fn add(&mut self, page: Page) {
-        page.record().previous.set(None);
+        if page.record().previous.replace(None) != Some(page) {
+            fatal("a slab page is on two lists");
+        }
         page.record().next.set(self.first);
         if let Some(next) = self.first.replace(page) {
             next.record().previous.set(Some(page));
@@ -122,10 +128,12 @@ impl PageList {
     }
 
     pub(super) fn remove(&mut self, page: Page) {
-        let (previous, next) = (page.record().previous.get(), page.record().next.get());
+        let (previous, next) =
+            (page.record().previous.replace(Some(page)), page.record().next.get());
         match previous {
-            Some(previous) => previous.record().next.set(next),
-            None => self.first = next,
+            Some(previous) if previous != page => previous.record().next.set(next),
+            None if self.first == Some(page) => self.first = next,
+            _ => fatal("a slab page is not on its list"),
         }
         if let Some(next) = next {
             next.record().previous.set(previous);

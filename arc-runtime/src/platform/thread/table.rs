@@ -4,6 +4,7 @@
 //! state that anything may still refer to then says so, and is kept (I14).
 
 use std::alloc::{GlobalAlloc, Layout, System, handle_alloc_error};
+use std::any::Any;
 use std::cell::Cell;
 use std::ptr::{self, NonNull};
 
@@ -16,8 +17,8 @@ const MOST_CALLS: u8 = 3;
 
 #[derive(Clone, Copy)]
 struct Listed {
-    state: NonNull<()>,
-    end: unsafe fn(NonNull<()>, u8) -> Finish,
+    state: NonNull<dyn Any>,
+    finish: fn(u8) -> Finish,
 }
 
 #[derive(Default)]
@@ -26,7 +27,8 @@ struct Table {
     calls: Cell<u8>,
 }
 
-static TABLE: ThreadKey = ThreadKey::new(end);
+// SAFETY: it is set only to null or to its own thread's table, which is what `end` takes (I14).
+static TABLE: ThreadKey = unsafe { ThreadKey::new(end) };
 
 /// From the system's allocator, as std's own thread-locals are: the global one may need those.
 fn allocate<T: Default>() -> NonNull<T> {
@@ -45,45 +47,46 @@ fn allocate<T: Default>() -> NonNull<T> {
 
 /// # Safety
 /// The value is from [`allocate`], and nothing uses it again.
-unsafe fn free<T>(value: NonNull<T>) {
+unsafe fn free<T: ?Sized>(value: NonNull<T>) {
     // SAFETY: `allocate` wrote the value into memory of this layout (I10).
     unsafe {
+        let layout = Layout::for_value(value.as_ref());
         value.drop_in_place();
-        System.dealloc(value.as_ptr().cast(), Layout::new::<T>());
+        System.dealloc(value.as_ptr().cast(), layout);
+    }
+}
+
+impl Table {
+    /// This thread's, which is made if there is none.
+    fn current() -> &'static Self {
+        let table = NonNull::new(TABLE.get().cast()).unwrap_or_else(|| {
+            let table = allocate::<Self>();
+            TABLE.set(table.as_ptr().cast());
+            table
+        });
+        // SAFETY: `end` takes a table off the key before it frees it (I14).
+        unsafe { table.as_ref() }
     }
 }
 
 #[cold]
 #[inline(never)]
 pub(super) fn find_or_make<T: ThreadState>() -> &'static T {
-    let table = NonNull::new(TABLE.get()).map_or_else(
-        || {
-            let table = allocate::<Table>();
-            TABLE.set(table.as_ptr().cast());
-            table
-        },
-        NonNull::cast,
-    );
-    // SAFETY: `end` takes a table off the key before it frees it (I14).
-    let place = &unsafe { table.as_ref() }.states[T::LAYER as usize];
-    let listed = place
-        .get()
-        .unwrap_or_else(|| Listed { state: allocate::<T>().cast(), end: end_state::<T> });
+    let place = &Table::current().states[T::LAYER as usize];
+    let listed =
+        place.get().unwrap_or_else(|| Listed { state: allocate::<T>(), finish: finish::<T> });
     place.set(Some(listed));
-    // SAFETY: a layer has one type of state, which stays until `end` has unlisted it (I14).
-    let state = unsafe { listed.state.cast().as_ref() };
+    // SAFETY: the state stays until `end` has unlisted it (I14).
+    let state = unsafe { listed.state.as_ref() }.downcast_ref();
+    let state = state.expect("a layer has one type of state");
     T::cache(Some(state));
     state
 }
 
-/// # Safety
-/// The state is this thread's `T`, and the caller unlists it if it is done.
-unsafe fn end_state<T: ThreadState>(state: NonNull<()>, round: u8) -> Finish {
+fn finish<T: ThreadState>(round: u8) -> Finish {
     let finish = T::current().finish(round);
     if finish == Finish::Done {
         T::cache(None);
-        // SAFETY: the state has said that nothing refers to it, and the cache no longer does (I14).
-        unsafe { free(state.cast::<T>()) }
     }
     finish
 }
@@ -92,15 +95,18 @@ unsafe fn end_state<T: ThreadState>(state: NonNull<()>, round: u8) -> Finish {
 /// The table is this thread's, which is ending.
 unsafe extern "C" fn end(pointer: *mut std::ffi::c_void) {
     let Some(pointer) = NonNull::new(pointer.cast::<Table>()) else { return };
-    // SAFETY: the key held it, and only the last line here frees it (I14).
-    let table = unsafe { pointer.as_ref() };
     // The system has cleared the key. Setting it lets user code find the table, and asks for
     // another call in the next round.
     TABLE.set(pointer.as_ptr().cast());
+    let table = Table::current();
     let try_to_end = |place: &Cell<Option<Listed>>| {
-        // SAFETY: the function was listed with its own state, which is unlisted here (I14).
-        let is_done = |listed: Listed| unsafe { (listed.end)(listed.state, table.calls.get()) } == Finish::Done;
-        place.get().is_some_and(is_done) && place.take().is_some()
+        let is_done = |listed: &Listed| (listed.finish)(table.calls.get()) == Finish::Done;
+        let Some(listed) = place.get().filter(is_done) else { return false };
+        place.set(None);
+        // SAFETY: the state has said that nothing refers to it, and neither the cache nor the table
+        // does any longer (I14).
+        unsafe { free(listed.state) };
+        true
     };
     // User code that one state runs may start a state that has ended already.
     while table.states.iter().rev().filter(|place| try_to_end(place)).count() != 0 {}
