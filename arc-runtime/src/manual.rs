@@ -59,23 +59,20 @@ pub unsafe fn release(object: *mut c_void) {
 /// `object` is nil or a live object that this thread may use. The caller gives up a reference that
 /// it owns.
 #[doc(alias = "objc_autorelease")]
-#[inline]
+#[inline(always)]
 #[track_caller]
 pub unsafe fn autorelease(object: *mut c_void) -> *mut c_void {
-    // SAFETY: the pool takes the reference that the caller gives up (I2, I3).
-    unsafe { autorelease_at(object, Some(Location::caller())) }
+    // SAFETY: the caller gives up its reference, on a thread that may count it (I2, I3).
+    autorelease_at(unsafe { OwnedObject::from_ptr(object) }, Some(Location::caller()))
 }
 
-/// # Safety
-/// `object` is nil or a live object that this thread may use. The caller gives up a reference that
-/// it owns.
+/// Gives the pointer that the pool now keeps alive.
 #[inline]
-pub(crate) unsafe fn autorelease_at(object: *mut c_void, site: CallSite) -> *mut c_void {
-    // SAFETY: the caller gives up its reference, on a thread that may count it (I2, I3).
-    if let Some(object) = unsafe { OwnedObject::from_ptr(object) } {
-        current::autorelease(object, site);
-    }
-    object
+pub(crate) fn autorelease_at(object: Option<OwnedObject>, site: CallSite) -> *mut c_void {
+    let Some(object) = object else { return std::ptr::null_mut() };
+    let pointer = object.borrow().as_ptr();
+    current::autorelease(object, site);
+    pointer
 }
 
 /// The whole count: zero for nil, and `usize::MAX` for a tagged value.

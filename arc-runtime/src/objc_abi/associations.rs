@@ -1,14 +1,13 @@
 //! Associated objects under C's keys and policies.
 
 use std::ffi::c_void;
-use std::ptr;
 
 use super::ObjectPointer;
 use super::classes::CClass;
 use super::returns::offer;
 use super::unwinding::abort_on_panic;
 use crate::object::associations::{self, Hold, TypedPointer};
-use crate::object::reference::{Form, ObjectRef, OwnedObject};
+use crate::object::reference::{Form, ObjectRef, OwnedObject, Unknown};
 use crate::platform::report::fatal;
 use crate::pool::handoff::return_address::{ReturnAddress, with_return_address};
 use crate::{AssociationKey, Text};
@@ -109,19 +108,13 @@ pub unsafe extern "C" fn objc_getAssociatedObject(
     with_return_address!(offer_value(owner, key))
 }
 
-/// # Safety
-/// `owner` is nil or a live object that this thread may use. The call returns to `caller`.
-unsafe extern "C" fn offer_value(
-    owner: ObjectPointer,
+extern "C" fn offer_value(
+    owner: Option<Unknown>,
     key: *const c_void,
     caller: ReturnAddress,
 ) -> ObjectPointer {
-    // SAFETY: the caller holds the owner, and the offer takes the reference that `get` made (I2).
-    unsafe {
-        ObjectRef::from_ptr(owner)
-            .and_then(|owner| associations::get(owner, untyped(key)))
-            .map_or(ptr::null_mut(), |(value, _)| offer(value.into_ptr(), caller))
-    }
+    let found = owner.and_then(|owner| associations::get(owner.get(), untyped(key)));
+    offer(found.map(|(value, _)| value), caller)
 }
 
 /// Removes the values under every key, including those of Rust code.

@@ -180,11 +180,8 @@ pub unsafe extern "C" fn arc_class_new(
             "arc_class_new: the payload of {name:?}, {payload_size} bytes, is too large"
         ))
     };
-    // SAFETY: a descriptor is plain data, and copies of one are allowed (I7).
-    let mut descriptor = unsafe { ptr::read(template) };
-    descriptor.name = name.leak();
     let class: &CClass = Box::leak(Box::new(CClass {
-        descriptor,
+        descriptor: template.renamed(name.leak()),
         shape: Shape::new(layout.pad_to_align()),
         payload_size,
         destructor,

@@ -5,6 +5,7 @@ use std::ffi::c_void;
 use super::ObjectPointer;
 use super::unwinding::abort_on_panic;
 use crate::manual;
+use crate::object::reference::OwnedObject;
 
 /// Adds a reference, and returns its argument.
 ///
@@ -35,7 +36,7 @@ pub unsafe extern "C" fn objc_release(object: *mut c_void) {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn objc_autorelease(object: *mut c_void) -> *mut c_void {
     // SAFETY: passed on from the caller (I2, I3).
-    unsafe { manual::autorelease_at(object, None) }
+    manual::autorelease_at(unsafe { OwnedObject::from_ptr(object) }, None)
 }
 
 /// Retains, then autoreleases.

@@ -4,6 +4,8 @@ use std::ffi::c_void;
 use std::io::Write;
 
 use super::unwinding::abort_on_panic;
+use crate::pool::current;
+use crate::pool::slot::Token;
 use crate::{debug, manual};
 
 /// Opens a pool, and returns the token that ends it.
@@ -20,8 +22,7 @@ pub extern "C" fn objc_autoreleasePoolPush() -> *mut c_void {
 /// No pointer that only these pools keep alive is used afterwards.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn objc_autoreleasePoolPop(token: *mut c_void) {
-    // SAFETY: the caller uses nothing afterwards that only these pools kept alive (I2).
-    abort_on_panic("objc_autoreleasePoolPop", || unsafe { manual::pool_pop(token) });
+    abort_on_panic("objc_autoreleasePoolPop", || current::pop(Token(token.addr())));
 }
 
 /// Writes this thread's pools to standard error.

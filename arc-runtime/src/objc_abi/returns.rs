@@ -4,10 +4,10 @@
 //! would hide the real caller.
 
 use std::ffi::c_void;
+use std::ptr;
 
 use super::unwinding::abort_on_panic;
-use crate::manual;
-use crate::object::reference::{ObjectRef, OwnedObject};
+use crate::object::reference::{OwnedObject, Unknown};
 use crate::pool::handoff::parked;
 use crate::pool::handoff::return_address::{ReturnAddress, with_return_address};
 
@@ -80,40 +80,26 @@ pub unsafe extern "C" fn objc_unsafeClaimAutoreleasedReturnValue(
     with_return_address!(claim_and_release(object))
 }
 
-/// # Safety
-/// `object` is nil or a live object that this thread may use. The caller gives up a reference that
-/// it owns. The call returns to `caller`.
-pub(super) unsafe extern "C" fn offer(object: *mut c_void, caller: ReturnAddress) -> *mut c_void {
-    // SAFETY: the caller gives up its reference (I2, I3), and the call returns to `caller` (I13).
-    unsafe {
-        if let Some(object) = OwnedObject::from_ptr(object) {
-            parked::offer(object, caller);
-        }
-    }
-    object
+pub(super) extern "C" fn offer(object: Option<OwnedObject>, caller: ReturnAddress) -> *mut c_void {
+    let Some(object) = object else { return ptr::null_mut() };
+    let pointer = object.borrow().as_ptr();
+    parked::offer(object, caller);
+    pointer
 }
 
-/// # Safety
-/// `object` is nil or a live object that this thread may use. The call returns to `caller`.
-unsafe extern "C" fn retain_and_offer(object: *mut c_void, caller: ReturnAddress) -> *mut c_void {
-    // SAFETY: the offer takes the reference just made (I2).
-    unsafe { offer(manual::retain(object), caller) }
+extern "C" fn retain_and_offer(object: Option<Unknown>, caller: ReturnAddress) -> *mut c_void {
+    offer(object.map(|object| object.get().retain_inline()), caller)
 }
 
-/// # Safety
-/// `object` is nil or a live object that this thread may use.
-unsafe extern "C" fn claim_or_retain(object: *mut c_void, caller: ReturnAddress) -> *mut c_void {
-    // SAFETY: the caller vouches that the object is alive and may be counted here (I2, I3).
-    let Some(result) = (unsafe { ObjectRef::from_ptr(object) }) else { return object };
-    parked::claim(result, caller).unwrap_or_else(|| result.retain()).into_ptr()
+extern "C" fn claim_or_retain(result: Option<Unknown>, caller: ReturnAddress) -> *mut c_void {
+    let Some(result) = result else { return ptr::null_mut() };
+    parked::claim(result.get(), caller).unwrap_or_else(|| result.get().retain()).into_ptr()
 }
 
-/// # Safety
-/// `object` is nil or a live object that this thread may use.
-unsafe extern "C" fn claim_and_release(object: *mut c_void, caller: ReturnAddress) -> *mut c_void {
-    // SAFETY: the caller vouches that the object is alive and may be counted here (I2, I3).
-    let Some(result) = (unsafe { ObjectRef::from_ptr(object) }) else { return object };
-    let claimed = parked::claim(result, caller);
+/// The result may die here, and is not used afterwards.
+extern "C" fn claim_and_release(result: Option<Unknown>, caller: ReturnAddress) -> *mut c_void {
+    let Some(result) = result else { return ptr::null_mut() };
+    let (pointer, claimed) = (result.get().as_ptr(), parked::claim(result.get(), caller));
     abort_on_panic("objc_unsafeClaimAutoreleasedReturnValue", || drop(claimed));
-    object
+    pointer
 }

@@ -3,10 +3,10 @@
 use std::ffi::c_void;
 use std::ptr;
 
+use crate::manual;
 use crate::object::reference::{ObjectRef, OwnedObject};
 use crate::object::weak::variable::WeakVariable;
 use crate::object::weak::word::OwnedWeak;
-use crate::pool::current;
 
 /// A new weak reference and the object that it names: both nil if the object is dying.
 #[inline(always)]
@@ -67,10 +67,7 @@ pub unsafe extern "C" fn objc_loadWeakRetained(variable: *mut *mut c_void) -> *m
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn objc_loadWeak(variable: *mut *mut c_void) -> *mut c_void {
     // SAFETY: the caller vouches that it is a weak variable that this thread may use (I3, I13).
-    let Some(object) = unsafe { WeakVariable::at(variable) }.load() else { return ptr::null_mut() };
-    let pointer = object.borrow().as_ptr();
-    current::autorelease(object, None);
-    pointer
+    manual::autorelease_at(unsafe { WeakVariable::at(variable) }.load(), None)
 }
 
 /// Makes a weak variable of uninitialised memory, naming what the source names.
@@ -106,5 +103,5 @@ pub unsafe extern "C" fn objc_moveWeak(destination: *mut *mut c_void, source: *m
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn objc_destroyWeak(variable: *mut *mut c_void) {
     // SAFETY: it is a weak variable (I13), and the caller rules out any other use meanwhile.
-    drop(unsafe { WeakVariable::at(variable).replace_unshared(None) });
+    drop(unsafe { WeakVariable::at(variable).unshared() }.replace(None));
 }

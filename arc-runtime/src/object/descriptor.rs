@@ -33,6 +33,12 @@ pub struct Descriptor {
 }
 
 impl Descriptor {
+    /// Another class that differs only in its name.
+    #[cfg(feature = "objc-abi")]
+    pub(crate) fn renamed(&self, name: &'static str) -> Self {
+        Self { name, ..*self }
+    }
+
     /// This class, then each of its ancestors.
     #[inline]
     pub(crate) fn lineage(&self) -> impl Iterator<Item = &Self> {

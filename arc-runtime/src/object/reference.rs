@@ -149,6 +149,14 @@ impl<'a> ObjectRef<'a> {
         OwnedObject(self.pointer)
     }
 
+    /// The same with no call, for code that is itself out of line.
+    #[inline(always)]
+    #[cfg(feature = "objc-abi")]
+    pub(crate) fn retain_inline(self) -> OwnedObject {
+        self.add_count_inline();
+        OwnedObject(self.pointer)
+    }
+
     /// Retains, for a caller that keeps track of the count by itself.
     #[inline(always)]
     pub(crate) fn add_count(self) {
@@ -162,7 +170,7 @@ impl<'a> ObjectRef<'a> {
                     Counted::new(flat::borrow(header), Counting::Atomic).retain_atomic();
                 }
                 None if self.is_tagged() => return,
-                None => return add_count_of_any(Unknown(self.pointer)),
+                None => return add_count_of_any(Unknown(self.pointer, PhantomData)),
             }
         }
         self.report(Kind::Retain);
@@ -190,7 +198,7 @@ impl<'a> ObjectRef<'a> {
                 Some(Counting::Confined) => release_confined(Plain::new(flat::borrow(header))),
                 Some(Counting::Atomic) => release_atomic(flat::borrow(header)),
                 None if self.is_tagged() => {}
-                None => release_any(Unknown(self.pointer)),
+                None => release_any(Unknown(self.pointer, PhantomData)),
             }
         }
     }
@@ -217,14 +225,15 @@ impl PartialEq for ObjectRef<'_> {
     }
 }
 
-/// An [`ObjectRef`] whose type says nothing, in one register.
+/// An [`ObjectRef`] whose type says nothing, in one register. An `Option` of it is passed as C
+/// passes a pointer that may be nil.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-struct Unknown(NonNull<u8>);
+pub(crate) struct Unknown<'a>(NonNull<u8>, PhantomData<&'a Header>);
 
-impl Unknown {
+impl<'a> Unknown<'a> {
     #[inline(always)]
-    fn get(&self) -> ObjectRef<'_> {
+    pub(crate) fn get(self) -> ObjectRef<'a> {
         ObjectRef { pointer: self.0, known: None, alive: PhantomData }
     }
 }

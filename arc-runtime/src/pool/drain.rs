@@ -3,10 +3,11 @@
 //! A release runs user code, which may do anything to the stack. So the stack is whole before each
 //! release, and nothing read from it earlier is trusted afterwards.
 
+use super::open::{Closing, Found};
 use super::out_of_order::{Debts, Inner};
-use super::page::{Page, Place};
+use super::page::Top;
 use super::slot::{Content, Slot, Token};
-use super::stack::{Boundary, Stack};
+use super::stack::Stack;
 use super::warnings;
 use crate::object::events::{self, Kind};
 use crate::object::reference::OwnedObject;
@@ -21,36 +22,30 @@ enum Reached {
 }
 
 impl Stack {
-    /// # Safety
-    /// The token is that of a guard of this stack, which is ending.
     #[inline(always)]
-    pub(super) unsafe fn pop_guarded(&self, token: Token) {
+    pub(super) fn pop_guarded(&self, pool: Closing) {
         events::pool(Kind::Pop);
-        // SAFETY: nothing else removes a guarded boundary, so the pool is open (I8).
-        unsafe {
-            if !self.pop_if_empty(token) {
-                self.close(token, Inner::Leave);
-            }
+        if !self.pop_if_empty(pool) {
+            self.close_guarded(pool);
         }
+    }
+
+    #[inline(never)]
+    fn close_guarded(&self, pool: Closing) {
+        self.close(Some(pool), Inner::Leave);
     }
 
     /// A bad token aborts.
     #[inline(always)]
     pub(super) fn pop_by_token(&self, token: Token) {
         events::pool(Kind::Pop);
-        // SAFETY: the token has just been found to be the innermost pool's, which is open (I8).
-        let is_done = self.has_pool()
-            && token == self.innermost.get()
-            && unsafe { !Boundary::of(token).is_guarded && self.pop_if_empty(token) };
-        if !is_done {
+        if !matches!(self.try_close_innermost(token), Some(pool) if self.pop_if_empty(pool)) {
             self.check_and_close(token);
         }
     }
 
-    /// # Safety
-    /// The token is of an open pool, which the caller may end.
     #[inline(always)]
-    unsafe fn pop_if_empty(&self, token: Token) -> bool {
+    fn pop_if_empty(&self, pool: Closing) -> bool {
         if self.has_parked() || self.irregularities.get() != 0 {
             return false;
         }
@@ -58,61 +53,53 @@ impl Stack {
             self.innermost.set(Token::NO_POOL);
             return true;
         };
-        let is_top = token.0.wrapping_add(size_of::<Slot>()) == page.next().addr();
-        if !is_top || page.child().is_some() && !page.keeps_spare() {
+        let Some(boundary) = pool.top_of(page) else { return false };
+        if page.child().is_some() && !page.keeps_spare() {
             return false;
         }
-        // SAFETY: the pool is open, and its token is the address of a slot, so no placeholder (I8).
-        let boundary = unsafe { Place::of_boundary(token) };
-        self.innermost.set(boundary.get().enclosing());
-        page.remove(boundary);
+        self.innermost.set(boundary.place.get().enclosing());
+        boundary.remove();
         true
     }
 
     #[inline(never)]
     fn check_and_close(&self, token: Token) {
         self.flush_parked();
-        let (pool, placeholder) = (self.resolve(token), Token::placeholder(false));
-        let pool = match self.open_pools().find(|(open, _)| *open == pool) {
-            Some((_, Boundary { is_guarded: false, .. })) => pool,
+        let is_bottom = || self.resolve(token) == self.resolve(Token::placeholder(false));
+        let pool = match self.find(token) {
+            Found::Unguarded(pool) => Some(pool),
             // Apple's runtime takes the bottom of the stack as "drain everything".
-            None if token == placeholder || pool == self.resolve(placeholder) => Token::NO_POOL,
+            Found::NoOpenPool if is_bottom() => None,
             // The end of the thread has drained the pool of a late destructor already.
-            None if self.is_exiting.get() => return,
-            _ => fatal(format_args!(
+            Found::NoOpenPool if self.is_exiting.get() => return,
+            Found::NoOpenPool | Found::Guarded => fatal(format_args!(
                 "bad autorelease pool token {:#x}: it is not an open pool of this thread \
                  (already popped, from another thread, or never pushed)",
                 token.0
             )),
         };
-        // SAFETY: it is the bottom, or was found open and with no guard (I8).
-        unsafe { self.close(pool, Inner::EndUnguarded) }
+        self.close(pool, Inner::EndUnguarded);
     }
 
     /// Ends every pool that has no guard, down to the first that has, or else to the bottom.
     pub(super) fn drain_all(&self, panics: &mut Panics) {
-        // SAFETY: the bottom needs no open pool, and guarded ones are left alone (I8).
-        unsafe { self.drain(Token::NO_POOL, Inner::EndUnguarded, panics) }
+        self.drain(None, Inner::EndUnguarded, panics);
     }
 
-    /// # Safety
-    /// The token is of an open pool that the caller may end, or is `NO_POOL` for the bottom.
-    #[inline(never)]
-    unsafe fn close(&self, token: Token, inner: Inner) {
+    /// With no pool, it drains to the bottom.
+    #[inline(always)]
+    fn close(&self, pool: Option<Closing>, inner: Inner) {
         let mut panics = Panics::new();
-        // SAFETY: the caller's promise is the one that this asks for (I8).
-        unsafe { self.drain(token, inner, &mut panics) };
+        self.drain(pool, inner, &mut panics);
         self.tidy();
         panics.resume();
     }
 
-    /// # Safety
-    /// The token is of an open pool that the caller may end, or is `NO_POOL` for the bottom.
     #[inline(always)]
-    unsafe fn drain(&self, token: Token, inner: Inner, panics: &mut Panics) {
+    fn drain(&self, pool: Option<Closing>, inner: Inner, panics: &mut Panics) {
         self.flush_parked();
         let Some(hot) = self.hot.get() else {
-            if token != Token::NO_POOL || self.innermost.get() == Token::placeholder(false) {
+            if pool.is_some() || self.innermost.get() == Token::placeholder(false) {
                 self.innermost.set(Token::NO_POOL);
             }
             return;
@@ -121,12 +108,12 @@ impl Stack {
             warnings::high_water(hot, self.page_count.get(), self.thread());
             self.tidy_irregularities();
         }
-        let pool = self.resolve(token);
-        // SAFETY: there is a page, so it is no placeholder. Marking it as guarded keeps it open
-        // until its boundary is removed here (I8).
-        let boundary = (pool != Token::NO_POOL).then(|| unsafe { Place::of_boundary(pool) });
+        let boundary = if let Some(pool) = pool { self.boundary_of(pool) } else { None };
+        let mut pool = Token::NO_POOL;
         if let Some(boundary) = boundary {
+            // Marking it as guarded keeps it open until its boundary is removed here (I8).
             boundary.set(Slot::boundary(boundary.get().enclosing(), true));
+            pool = Token(boundary.address());
         }
         // After a panic the drain carries on where it was.
         let mut reached = None;
@@ -143,26 +130,25 @@ impl Stack {
         loop {
             self.flush_parked();
             let innermost = self.innermost.get();
-            let is_guarded = || self.open_pools().next().is_some_and(|(_, it)| it.is_guarded);
-            if innermost.0 != pool.0 && (inner == Inner::Leave || is_guarded()) {
+            if innermost.0 != pool.0 && (inner == Inner::Leave || self.is_innermost_guarded()) {
                 return Reached::APoolThatStays;
             }
-            let Some((page, top)) = self.top() else { return Reached::ItsOwnBoundary };
-            let address = if let Some(address) = top.get().single_object() {
-                page.remove(top);
+            let Some(top) = self.top() else { return Reached::ItsOwnBoundary };
+            let address = if let Some(address) = top.place.get().single_object() {
+                top.remove();
                 address
             } else {
-                match top.get().content() {
+                match top.place.get().content() {
                     Content::Object { address, .. } => {
-                        top.set(top.get().less_one());
+                        top.place.set(top.place.get().less_one());
                         address
                     }
                     Content::Hole => {
-                        self.remove_hole(page, top);
+                        self.remove_hole(top);
                         continue;
                     }
                     Content::Boundary { enclosing, .. } => {
-                        page.remove(top);
+                        top.remove();
                         self.innermost.set(enclosing);
                         if innermost == pool {
                             return Reached::ItsOwnBoundary;
@@ -178,18 +164,18 @@ impl Stack {
 
     /// The newest used slot, whose page becomes hot.
     #[inline(always)]
-    fn top(&self) -> Option<(Page, Place)> {
+    fn top(&self) -> Option<Top> {
         loop {
             let Some(page) = self.hot_page() else { return None };
             if let Some(top) = page.top() {
-                return Some((page, top));
+                return Some(top);
             }
             self.hot.set(Some(page.parent()?));
         }
     }
 
-    fn remove_hole(&self, page: Page, top: Place) {
-        page.remove(top);
+    fn remove_hole(&self, top: Top) {
+        top.remove();
         self.irregularities.update(|count| count - 1);
     }
 
@@ -214,10 +200,10 @@ impl Stack {
 
     #[cold]
     fn tidy_irregularities(&self) {
-        while let Some((page, top)) = self.top()
-            && top.get() == Slot::HOLE
+        while let Some(top) = self.top()
+            && top.place.get() == Slot::HOLE
         {
-            self.remove_hole(page, top);
+            self.remove_hole(top);
         }
         for object in self.take_aside(self.innermost.get()) {
             self.append(Slot::object(object, true));

@@ -1,5 +1,6 @@
 //! The pool of an `autoreleasepool!` block.
 
+use super::open::Closing;
 use super::slot::Token;
 use super::stack::Stack;
 use crate::object::reference::OwnedObject;
@@ -37,6 +38,6 @@ impl Drop for Pool {
     #[inline(always)]
     fn drop(&mut self) {
         // SAFETY: the token is this guard's own, and a guard is dropped once (I8).
-        unsafe { self.stack.pop_guarded(self.token) }
+        self.stack.pop_guarded(unsafe { Closing::of_guard(self.token) });
     }
 }

@@ -7,6 +7,7 @@ pub(crate) mod current;
 mod drain;
 pub(crate) mod guard;
 pub(crate) mod handoff;
+mod open;
 mod out_of_order;
 mod page;
 pub(crate) mod slot;

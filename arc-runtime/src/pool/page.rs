@@ -4,24 +4,32 @@ use std::mem::MaybeUninit;
 use std::ptr::NonNull;
 
 use super::slot::{Slot, Token};
+use crate::platform::flat::{self, FlatCell};
 use crate::platform::report::fatal;
 use crate::platform::slabs::{self, Shape};
 
 const SIZE: usize = 4096;
 const SHAPE: &Shape = &Shape::of::<Memory>();
 const SLOTS: usize = if usize::BITS == 64 { 505 } else { 1014 };
-const MAGIC: [u8; 16] = *b"\xA1\xA1\xA1\xA1AUTORELEASE!";
+const MAGIC_WORD: u32 = 0xA1A1_A1A1;
+const MAGIC_TEXT: [u8; 12] = *b"AUTORELEASE!";
 
 #[repr(C, align(4096))]
 struct Memory {
-    magic: [u8; 16],
-    next: *mut Slot,
-    thread: usize,
-    parent: Option<Page>,
-    child: Option<Page>,
-    depth: u32,
-    high_water: u32,
+    head: Head,
     slots: [MaybeUninit<Slot>; SLOTS],
+}
+
+#[repr(C)]
+struct Head {
+    magic_word: FlatCell<u32>,
+    magic_text: FlatCell<[u8; 12]>,
+    next: FlatCell<*mut Slot>,
+    thread: usize,
+    parent: FlatCell<Option<Page>>,
+    child: FlatCell<Option<Page>>,
+    depth: u32,
+    high_water: FlatCell<u32>,
 }
 
 const _: () = assert!(std::mem::offset_of!(Memory, slots) + SLOTS * size_of::<Slot>() == SIZE);
@@ -44,15 +52,20 @@ impl Place {
     }
 
     #[inline(always)]
+    fn cell(&self) -> &FlatCell<Slot> {
+        // SAFETY: a used slot is inside its page, which is this thread's (I8). The cell is
+        // transparent, and a slot is read only after `try_push` has written it.
+        unsafe { flat::borrow(self.0 as *const FlatCell<Slot>) }
+    }
+
+    #[inline(always)]
     pub(super) fn get(self) -> Slot {
-        // SAFETY: a used slot is inside its page, and was written by `try_push` (I8).
-        unsafe { *self.0 }
+        self.cell().get()
     }
 
     #[inline(always)]
     pub(super) fn set(self, slot: Slot) {
-        // SAFETY: a used slot is inside its page, which is this thread's (I8).
-        unsafe { *self.0 = slot }
+        self.cell().set(slot);
     }
 
     #[inline(always)]
@@ -68,47 +81,70 @@ impl Place {
     }
 }
 
-/// A getter, and perhaps a setter, for a header field.
-macro_rules! field {
-    ($name:ident: $type:ty $(, $setter:ident)?) => {
-        #[inline(always)]
-        pub(super) fn $name(self) -> $type {
-            // SAFETY: the page is live and this thread's (I8).
-            unsafe { (*self.0.as_ptr()).$name }
-        }
-        $(
-            #[inline(always)]
-            pub(super) fn $setter(self, value: $type) {
-                // SAFETY: the page is live and this thread's (I8).
-                unsafe { (*self.0.as_ptr()).$name = value }
-            }
-        )?
-    };
+/// The newest used slot of a page.
+pub(super) struct Top {
+    page: Page,
+    pub(super) place: Place,
+}
+
+impl Top {
+    /// Takes the slot off its page.
+    #[inline(always)]
+    pub(super) fn remove(self) {
+        self.place.set(Slot::SCRIBBLE);
+        self.page.head().next.set(self.place.0);
+    }
 }
 
 impl Page {
-    field!(magic: [u8; 16], set_magic);
-    field!(next: *mut Slot, set_next);
-    field!(thread: usize, set_thread);
-    field!(parent: Option<Page>, set_parent);
-    field!(child: Option<Page>, set_child);
-    field!(depth: u32, set_depth);
-    field!(high_water: u32, set_high_water);
-
     pub(super) fn new(parent: Option<Self>, thread: usize) -> Self {
         let page = Self(slabs::allocate(SHAPE).cast());
-        page.set_magic(MAGIC);
-        page.set_next(page.first_slot());
-        page.set_thread(thread);
-        page.set_parent(parent);
-        page.set_child(None);
-        page.set_depth(parent.map_or(0, |parent| parent.depth().saturating_add(1)));
-        page.set_high_water(parent.map_or(0, Self::high_water));
+        let head = Head {
+            magic_word: FlatCell::new(MAGIC_WORD),
+            magic_text: FlatCell::new(MAGIC_TEXT),
+            next: FlatCell::new(page.first_slot()),
+            thread,
+            parent: FlatCell::new(parent),
+            child: FlatCell::new(None),
+            depth: parent.map_or(0, |parent| parent.head().depth.saturating_add(1)),
+            high_water: FlatCell::new(parent.map_or(0, Self::high_water)),
+        };
+        // SAFETY: the memory is fresh, and has the shape of a page, which starts with its head (I10).
+        unsafe { page.0.cast().write(head) };
         if let Some(parent) = parent {
             parent.check_fully(thread);
-            parent.set_child(Some(page));
+            parent.head().child.set(Some(page));
         }
         page
+    }
+
+    #[inline(always)]
+    fn head(&self) -> &Head {
+        // SAFETY: the page is live and this thread's (I8), and `new` wrote its head.
+        unsafe { flat::borrow(self.0.as_ptr() as *const Head) }
+    }
+
+    #[inline(always)]
+    pub(super) fn parent(self) -> Option<Self> {
+        self.head().parent.get()
+    }
+
+    #[inline(always)]
+    pub(super) fn child(self) -> Option<Self> {
+        self.head().child.get()
+    }
+
+    #[inline(always)]
+    fn next(self) -> *mut Slot {
+        self.head().next.get()
+    }
+
+    pub(super) fn high_water(self) -> u32 {
+        self.head().high_water.get()
+    }
+
+    pub(super) fn set_high_water(self, mark: u32) {
+        self.head().high_water.set(mark);
     }
 
     /// Joins its neighbours and frees it.
@@ -118,12 +154,13 @@ impl Page {
     pub(super) unsafe fn free(self, thread: usize) {
         self.check_fully(thread);
         if let Some(parent) = self.parent() {
-            parent.set_child(self.child());
+            parent.head().child.set(self.child());
         }
         if let Some(child) = self.child() {
-            child.set_parent(self.parent());
+            child.head().parent.set(self.parent());
         }
-        self.set_magic([0; 16]);
+        self.head().magic_word.set(0);
+        self.head().magic_text.set([0; _]);
         // SAFETY: `new` allocated it with this shape, and the caller lets go of it (I8).
         unsafe { slabs::free(self.0.cast(), SHAPE) }
     }
@@ -131,15 +168,16 @@ impl Page {
     /// Checks the first word of the magic.
     #[inline(always)]
     pub(super) fn checked(self) -> Self {
-        // SAFETY: the page is live, and starts with its magic (I8).
-        if unsafe { self.0.cast::<u32>().read() } != 0xA1A1_A1A1 {
+        if self.head().magic_word.get() != MAGIC_WORD {
             self.corrupt();
         }
         self
     }
 
     pub(super) fn is_intact(self, thread: usize) -> bool {
-        self.magic() == MAGIC && self.thread() == thread
+        let head = self.head();
+        (head.magic_word.get(), head.magic_text.get(), head.thread)
+            == (MAGIC_WORD, MAGIC_TEXT, thread)
     }
 
     fn check_fully(self, thread: usize) {
@@ -155,13 +193,15 @@ impl Page {
     }
 
     pub(super) fn describe_corruption(self) -> String {
+        let magic = |word: u32, text: [u8; 12]| [&word.to_ne_bytes()[..], &text].concat();
+        let head = self.head();
         format!(
             "autorelease pool page {:#x} is corrupt: its magic is \"{}\" (should be \"{}\") and \
              its thread is {:#x}",
             self.address(),
-            self.magic().escape_ascii(),
-            MAGIC.escape_ascii(),
-            self.thread(),
+            magic(head.magic_word.get(), head.magic_text.get()).escape_ascii(),
+            magic(MAGIC_WORD, MAGIC_TEXT).escape_ascii(),
+            head.thread,
         )
     }
 
@@ -190,13 +230,26 @@ impl Page {
         self.used() >= SLOTS / 2
     }
 
-    /// The newest used slot.
     #[inline(always)]
-    pub(super) fn top(self) -> Option<Place> {
-        if self.next() == self.first_slot() {
+    pub(super) fn top(self) -> Option<Top> {
+        let next = self.next();
+        if next == self.first_slot() {
             None
         } else {
-            Some(Place(self.next().wrapping_sub(1)))
+            Some(Top { page: self, place: Place(next.wrapping_sub(1)) })
+        }
+    }
+
+    /// The newest used slot, if it is at the token's address.
+    ///
+    /// # Safety
+    /// The token is of an open pool of this thread.
+    #[inline(always)]
+    pub(super) unsafe fn top_at(self, token: Token) -> Option<Top> {
+        if token.0.wrapping_add(size_of::<Slot>()) == self.next().addr() {
+            Some(Top { page: self, place: Place(std::ptr::with_exposed_provenance_mut(token.0)) })
+        } else {
+            None
         }
     }
 
@@ -208,15 +261,8 @@ impl Page {
         }
         let next = self.next();
         Place(next).set(slot);
-        self.set_next(next.wrapping_add(1));
+        self.head().next.set(next.wrapping_add(1));
         Some(Token(next.addr()))
-    }
-
-    /// Takes the page's newest used slot off it.
-    #[inline(always)]
-    pub(super) fn remove(self, top: Place) {
-        top.set(Slot::SCRIBBLE);
-        self.set_next(top.0);
     }
 
     /// The used slots from an index on, oldest first.

@@ -3,8 +3,8 @@
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
-use super::page::{Page, Place};
-use super::slot::{Content, Slot, Token};
+use super::page::Page;
+use super::slot::{Slot, Token};
 use super::warnings::{self, CallSite};
 use crate::object::events::{self, Kind};
 use crate::object::reference::OwnedObject;
@@ -33,29 +33,6 @@ pub(super) struct Stack {
     pub(super) last_round_with_a_pool: Cell<Option<u8>>,
 }
 
-/// What an open pool's boundary says.
-pub(super) struct Boundary {
-    pub(super) enclosing: Token,
-    pub(super) is_guarded: bool,
-}
-
-impl Boundary {
-    /// # Safety
-    /// The token is in this thread's chain of open pools.
-    pub(super) unsafe fn of(token: Token) -> Self {
-        let slot = if token.is_placeholder() {
-            Slot(token.0)
-        } else {
-            // SAFETY: unless it is the placeholder, an open pool's token is its boundary (I8).
-            unsafe { Place::of_boundary(token) }.get()
-        };
-        match slot.content() {
-            Content::Boundary { enclosing, is_guarded } => Self { enclosing, is_guarded },
-            _ => fatal(format_args!("autorelease pool boundary {:#x} is corrupt", token.0)),
-        }
-    }
-}
-
 impl Stack {
     pub(super) fn thread(&self) -> usize {
         std::ptr::from_ref(self).addr()
@@ -64,13 +41,6 @@ impl Stack {
     #[inline(always)]
     pub(super) fn has_pool(&self) -> bool {
         self.innermost.get().0 != Token::NO_POOL.0
-    }
-
-    /// Each open pool with its boundary, innermost first. No release may run meanwhile.
-    pub(super) fn open_pools(&self) -> impl Iterator<Item = (Token, Boundary)> {
-        // SAFETY: the chain starts at `innermost`, and each boundary names the next of it (I8).
-        let open = |pool| (pool != Token::NO_POOL).then(|| (pool, unsafe { Boundary::of(pool) }));
-        std::iter::successors(open(self.innermost.get()), move |(_, inner)| open(inner.enclosing))
     }
 
     #[inline(always)]
@@ -166,9 +136,9 @@ impl Stack {
     pub(super) fn append(&self, entry: Slot) {
         if let Some(page) = self.hot_page() {
             if let Some(top) = page.top()
-                && let Some(merged) = top.get().merged_with(entry)
+                && let Some(merged) = top.place.get().merged_with(entry)
             {
-                return top.set(merged);
+                return top.place.set(merged);
             }
             if let Some(_) = page.try_push(entry) {
                 return;

@@ -71,8 +71,8 @@ impl Dying {
         unsafe {
             if isa.has(WEAKLY_REFERENCED) {
                 match self.counting {
-                    Counting::Confined => clear_confined(object.get()),
-                    Counting::Atomic => clear_atomic(object.get()),
+                    Counting::Confined => clear::<false>(object.get()),
+                    Counting::Atomic => clear::<true>(object.get()),
                 }
             }
             word.set_plain(isa.deallocating().0);
@@ -101,20 +101,16 @@ impl Dying {
     }
 }
 
+/// Out of line, and compiled once for each way of counting.
+///
 /// # Safety
-/// The caller made the last release of this confined object, and has run no user code since.
+/// The caller made the last release of this object, which is counted that way, and has run no user
+/// code since.
 #[inline(never)]
-unsafe fn clear_confined(header: &Header) {
+unsafe fn clear<const IS_ATOMIC: bool>(header: &Header) {
+    let counting = const { if IS_ATOMIC { Counting::Atomic } else { Counting::Confined } };
     // SAFETY: that is what both calls ask (I6).
-    unsafe { Counted::new(header, Counting::Confined).clear_weak_references() }
-}
-
-/// # Safety
-/// The caller made the last release of this atomic object, and has run no user code since.
-#[inline(never)]
-unsafe fn clear_atomic(header: &Header) {
-    // SAFETY: that is what both calls ask (I6).
-    unsafe { Counted::new(header, Counting::Atomic).clear_weak_references() }
+    unsafe { Counted::new(header, counting).clear_weak_references() }
 }
 
 impl Doomed {

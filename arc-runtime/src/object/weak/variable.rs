@@ -25,7 +25,7 @@ locks! {
 #[derive(Clone, Copy)]
 pub(crate) struct WeakVariable<'a>(&'a Word, PhantomData<*const ()>);
 
-impl WeakVariable<'_> {
+impl<'a> WeakVariable<'a> {
     /// # Safety
     /// The pointer is to an aligned word that outlasts the result. The word is zero or was written
     /// through this type, unless the caller only initialises it. While it names a confined object,
@@ -48,19 +48,14 @@ impl WeakVariable<'_> {
     /// Gives the old reference, which no load is still using.
     #[inline]
     pub(crate) fn replace(self, weak: Option<OwnedWeak>) -> OwnedWeak {
-        let _locked = self.lock();
-        // SAFETY: the lock keeps out other stores, and the loads that need it (I9).
-        unsafe { self.replace_unshared(weak) }
+        self.lock().replace(weak)
     }
 
     /// # Safety
-    /// No other thread uses the variable meanwhile.
-    #[inline]
-    pub(crate) unsafe fn replace_unshared(self, weak: Option<OwnedWeak>) -> OwnedWeak {
-        // SAFETY: nothing stores meanwhile, and the variable lets go of its reference below (I6).
-        let old = unsafe { OwnedWeak::from_bits(self.held().bits()) };
-        self.initialise(weak);
-        old
+    /// No other thread uses the variable, and this one only through the result.
+    #[inline(always)]
+    pub(crate) unsafe fn unshared(self) -> Exclusive<'a, ()> {
+        Exclusive { variable: self, _lock: () }
     }
 
     /// The object at +1, unless it has started to die.
@@ -87,19 +82,39 @@ impl WeakVariable<'_> {
         }
         loop {
             let locked = self.lock();
-            // SAFETY: under the lock no store can take the variable's reference (I9).
-            let weak = unsafe { self.held() };
+            let weak = locked.held();
             let Some(domain) = weak.domain_to_wait_for() else { return reader(weak) };
             drop(locked);
             domain.share();
         }
     }
 
-    /// # Safety
-    /// Nothing stores into the variable while the result is used.
     #[inline(always)]
-    unsafe fn held(&self) -> WeakWord<'_> {
-        let word = self.0.load(Acquire);
+    fn lock(self) -> Exclusive<'a, Guard<'static, ()>> {
+        let stripe = Key::new(std::ptr::from_ref(self.0).addr()).stripe();
+        Exclusive { variable: self, _lock: LOCKS.lock(stripe) }
+    }
+}
+
+/// A variable that nothing else stores into, and whose reference no other thread is using.
+pub(crate) struct Exclusive<'a, Lock> {
+    variable: WeakVariable<'a>,
+    _lock: Lock,
+}
+
+impl<Lock> Exclusive<'_, Lock> {
+    /// Gives the old reference.
+    #[inline(always)]
+    pub(crate) fn replace(&mut self, weak: Option<OwnedWeak>) -> OwnedWeak {
+        // SAFETY: the variable lets go of its reference below (I6), and nothing borrows that.
+        let old = unsafe { OwnedWeak::from_bits(self.held().bits()) };
+        self.variable.initialise(weak);
+        old
+    }
+
+    #[inline(always)]
+    fn held(&self) -> WeakWord<'_> {
+        let word = self.variable.0.load(Acquire);
         // SAFETY: the variable's reference keeps its entry (I6), and `initialise` wrote the word.
         unsafe {
             WeakWord::new(match word {
@@ -110,10 +125,5 @@ impl WeakVariable<'_> {
                 _ => word,
             })
         }
-    }
-
-    #[inline(always)]
-    fn lock(self) -> Guard<'static, ()> {
-        LOCKS.lock(Key::new(std::ptr::from_ref(self.0).addr()).stripe())
     }
 }

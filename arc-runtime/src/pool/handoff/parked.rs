@@ -10,17 +10,13 @@ use crate::platform::thread::ThreadState;
 use crate::pool::stack::Stack;
 
 /// Parks a result if the code at `caller` may claim it, and autoreleases it if not.
-///
-/// # Safety
-/// The current call will return to `caller`.
 #[inline]
-pub(crate) unsafe fn offer(object: OwnedObject, caller: ReturnAddress) {
+pub(crate) fn offer(object: OwnedObject, caller: ReturnAddress) {
     if object.borrow().is_tagged() {
         return;
     }
     let stack = Stack::current();
-    // SAFETY: the call returns there, as our caller promises (I13).
-    let Some(claimant) = (unsafe { caller.expected_claimant() }) else {
+    let Some(claimant) = caller.expected_claimant() else {
         return stack.add(object, None);
     };
     stack.flush_parked();

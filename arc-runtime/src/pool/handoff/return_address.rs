@@ -6,20 +6,20 @@
 //! Only bytes that the processor is certain to fetch next are read, so all of them are mapped. A
 //! system that may map code as execute-only, or another processor, recognises no caller.
 
-/// Where an entry point returns to. Null where callers are not recognised.
+use std::marker::PhantomData;
+
+/// Where the current call returns to. Only [`with_return_address!`] makes one. It is null where
+/// callers are not recognised.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub(crate) struct ReturnAddress(pub(crate) *const u8);
+pub(crate) struct ReturnAddress<'call>(*const u8, PhantomData<&'call ()>);
 
 const READS_CODE: bool = cfg!(target_os = "linux");
 
-impl ReturnAddress {
+impl ReturnAddress<'_> {
     /// What [`claimant`](Self::claimant) gives for the claim that follows, if one may follow.
-    ///
-    /// # Safety
-    /// The current call will return to this address.
     #[inline]
-    pub(super) unsafe fn expected_claimant(self) -> Option<usize> {
+    pub(super) fn expected_claimant(self) -> Option<usize> {
         // SAFETY: `all` stops at the first difference, and no pattern runs past a branch. So each
         // byte that is read is part of an instruction that runs after the return (I13).
         let has = |offset: usize, pattern: &[u8]| unsafe {
@@ -53,7 +53,8 @@ impl ReturnAddress {
 }
 
 /// The body of a naked entry point: goes on to a C function that takes the same arguments and then
-/// the [`ReturnAddress`].
+/// the [`ReturnAddress`]. That function's parameters are one word each, and their types say what
+/// the entry point's caller has promised.
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 macro_rules! with_return_address {
     ($target:ident($first:ident)) => {
@@ -76,10 +77,12 @@ macro_rules! with_return_address {
 
 #[cfg(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))))]
 macro_rules! with_return_address {
-    ($target:ident($($argument:ident),+)) => {
-        // SAFETY: the entry point has its target's contract, and this address is never read (I13).
-        unsafe { $target($($argument,)+ ReturnAddress(std::ptr::null())) }
-    };
+    ($target:ident($($argument:ident),+)) => {{
+        #[allow(clippy::missing_transmute_annotations, clippy::useless_transmute, reason = "the target has the types")]
+        // SAFETY: each parameter is one word, whose type says what the entry point's caller has
+        // promised (I2, I3). The address is never read here.
+        unsafe { $target($(std::mem::transmute($argument),)+ std::mem::zeroed()) }
+    }};
 }
 
 pub(crate) use with_return_address;
