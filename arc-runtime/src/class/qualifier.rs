@@ -1,19 +1,17 @@
 //! What each ownership qualifier keeps in a field.
 
 use std::marker::PhantomData;
-use std::mem::ManuallyDrop;
 use std::panic::Location;
+use std::ptr;
 
 use crate::handles::object::{Object, untyped};
 use crate::handles::storable::{OwningHandle, Storable};
 use crate::handles::strong::Strong;
 use crate::handles::unretained::Unretained;
 use crate::handles::weak::Weak;
-use crate::object::count::bias::record::{OwnRecord, WideSection};
+use crate::object::count::bias::record::{Outlook, WideSection};
 use crate::object::count::field_lock::{FieldLock, Pointer};
-use crate::object::count::strong::Retained;
-use crate::object::events::{self, Kind};
-use crate::object::reference::OwnedObject;
+use crate::object::events::Kind;
 use crate::object::tagged;
 use crate::pool::current;
 use crate::values::copying::{Copying, copy_keeping_class};
@@ -32,17 +30,20 @@ pub trait Qualifier: Pointer + sealed::Sealed {
     /// Applies its rule for a load.
     fn load(&self) -> Self::Loaded;
 
-    /// Loads with no atomics, if the section covers the object.
+    /// Loads with no atomics, if the section covers the object. It reports nothing.
     #[inline(always)]
-    fn load_within(&self, _section: &WideSection) -> Option<Unsettled<Self::Loaded>> {
+    fn load_within(&self, _section: &WideSection) -> Option<Self::Loaded> {
         None
     }
 
-    /// Loads without the field's lock, if that can be done.
+    /// Loads without the field's lock, if that can be done. It reports nothing.
     #[inline(always)]
-    fn load_unlocked(_field: &FieldLock<Self>) -> Option<Self::Loaded> {
+    fn load_unlocked(_field: &FieldLock<Self>, _outlook: Outlook) -> Option<Self::Loaded> {
         None
     }
+
+    /// Tells watchers of the retain that either of those made.
+    fn report_retain(_loaded: &Self::Loaded) {}
 }
 
 macro_rules! pointers {
@@ -80,26 +81,9 @@ mod sealed {
     impl<V: OwningHandle> Sealed for UnretainedRef<V> {}
 }
 
-/// A value loaded in a section, with the work that has to wait until the section ends.
-pub struct Unsettled<V>(ManuallyDrop<V>, Option<Retained<'static>>);
-
-impl<V> Unsettled<V> {
-    /// # Safety
-    /// The value owns the retain, and so keeps its object alive.
-    #[inline(always)]
-    unsafe fn new(value: V, retained: Option<Retained>) -> Self {
-        // SAFETY: the lifetime is not used after `finish`, and until then the value is held (I2).
-        let retained =
-            unsafe { std::mem::transmute::<Option<Retained>, Option<Retained<'static>>>(retained) };
-        Self(ManuallyDrop::new(value), retained)
-    }
-
-    #[inline(always)]
-    pub(crate) fn finish(self) -> V {
-        if let Some(retained) = self.1 {
-            events::object(Kind::Retain, retained.settle().get());
-        }
-        ManuallyDrop::into_inner(self.0)
+fn report_retain_of(handle: &impl OwningHandle) {
+    if let Some(object) = handle.object() {
+        untyped(object).report(Kind::Retain);
     }
 }
 
@@ -122,25 +106,28 @@ impl<V: OwningHandle> Qualifier for StrongRef<V> {
     }
 
     #[inline(always)]
-    fn load_within(&self, section: &WideSection) -> Option<Unsettled<V>> {
-        let Some(object) = self.0.object() else {
-            let Some(nil) = V::nil() else { return None };
-            return Some(Unsettled(ManuallyDrop::new(nil), None));
-        };
-        let retained = match untyped(object).counted() {
-            Some(counted) => {
-                let Some(retained) = counted.retain_within(section) else { return None };
-                Some(retained)
-            }
-            None => None,
-        };
-        // SAFETY: the new handle takes the retain just made, and a tagged value needs none (I2).
-        Some(unsafe { Unsettled::new(V::from_strong(Strong::adopt(object)), retained) })
+    fn load_within(&self, section: &WideSection) -> Option<V> {
+        if let Some(object) = self.0.object()
+            && !untyped(object).try_retain_within(section)
+        {
+            return None;
+        }
+        // SAFETY: the copy takes the retain just made, and nil needs none (I2).
+        Some(unsafe { ptr::read(&raw const self.0) })
     }
 
     #[inline(always)]
-    fn load_unlocked(field: &FieldLock<Self>) -> Option<V> {
-        retain_peeked(field, |this| &this.0)
+    fn load_unlocked(field: &FieldLock<Self>, outlook: Outlook) -> Option<V> {
+        retain_peeked(
+            field,
+            outlook,
+            #[inline(always)]
+            |this| &this.0,
+        )
+    }
+
+    fn report_retain(loaded: &V) {
+        report_retain_of(loaded);
     }
 }
 
@@ -149,24 +136,23 @@ impl<V: OwningHandle> Qualifier for StrongRef<V> {
 #[inline(always)]
 fn retain_peeked<Q: Pointer, V: OwningHandle>(
     field: &FieldLock<Q>,
+    outlook: Outlook,
     handle: impl FnOnce(&Q) -> &V,
 ) -> Option<V> {
     // SAFETY: only the address is used until the object is retained. A slot proves that it is
     // alive, and is the one that was peeked, since this thread has filled none meanwhile (I16).
-    let loaded = unsafe {
-        let peeked = field.peek()?;
+    unsafe {
+        let Some(peeked) = field.peek() else { return None };
         let handle = handle(&peeked);
         let address = handle.address();
-        let needs_no_count = address == 0 || address & tagged::MARKER != 0;
-        if !needs_no_count && !OwnRecord::current()?.try_retain_hot(address) {
-            return None;
+        if address != 0 && address & tagged::MARKER == 0 {
+            let Some(record) = outlook.record() else { return None };
+            if !record.try_retain_hot(address) {
+                return None;
+            }
         }
-        std::ptr::read(handle)
-    };
-    if let Some(object) = loaded.object() {
-        untyped(object).report(Kind::Retain);
+        Some(ptr::read(handle))
     }
-    Some(loaded)
 }
 
 /// `#[property(copy)]`.
@@ -189,13 +175,22 @@ impl<V: OwningHandle<Object: Copying>> Qualifier for CopiedRef<V> {
     }
 
     #[inline(always)]
-    fn load_within(&self, section: &WideSection) -> Option<Unsettled<V>> {
+    fn load_within(&self, section: &WideSection) -> Option<V> {
         self.0.load_within(section)
     }
 
     #[inline(always)]
-    fn load_unlocked(field: &FieldLock<Self>) -> Option<V> {
-        retain_peeked(field, |this| &this.0.0)
+    fn load_unlocked(field: &FieldLock<Self>, outlook: Outlook) -> Option<V> {
+        retain_peeked(
+            field,
+            outlook,
+            #[inline(always)]
+            |this| &this.0.0,
+        )
+    }
+
+    fn report_retain(loaded: &V) {
+        report_retain_of(loaded);
     }
 }
 
@@ -221,17 +216,12 @@ impl<T: ?Sized + Object> Qualifier for WeakRef<T> {
     }
 
     #[inline(always)]
-    fn load_within(&self, section: &WideSection) -> Option<Unsettled<Self::Loaded>> {
-        let word = self.0.word();
-        if word.is_empty() {
-            return Some(Unsettled(ManuallyDrop::new(None), None));
-        }
-        let Some(retained) = word.retain_within(section) else { return None };
-        // SAFETY: the object was loaded through this handle, and the new one takes the retain (I2).
-        unsafe {
-            let object = self.0.typed(OwnedObject::new(retained.header().allocation()));
-            Some(Unsettled::new(Some(object), Some(retained)))
-        }
+    fn load_within(&self, section: &WideSection) -> Option<Self::Loaded> {
+        self.0.load_within(section)
+    }
+
+    fn report_retain(loaded: &Self::Loaded) {
+        report_retain_of(loaded);
     }
 }
 

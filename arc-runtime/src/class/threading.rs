@@ -5,6 +5,7 @@ use std::marker::PhantomData;
 
 use super::qualifier::Qualifier;
 use crate::object::count::bias::domain::Domain;
+use crate::object::count::bias::record::Outlook;
 use crate::object::count::field_lock::FieldLock;
 use crate::object::events;
 use crate::object::header::Counting;
@@ -85,6 +86,14 @@ impl Threading for Confined {
     }
 }
 
+#[inline(always)]
+fn reported<Q: Qualifier>(loaded: Q::Loaded) -> Q::Loaded {
+    if events::ARE_WATCHED {
+        Q::report_retain(&loaded);
+    }
+    loaded
+}
+
 impl Threading for Atomic {
     const COUNTING: Counting = Counting::Atomic;
     type Cell<Q> = FieldLock<Q>;
@@ -97,17 +106,27 @@ impl Threading for Atomic {
     #[inline(always)]
     fn load<Q: Qualifier>(cell: &FieldLock<Q>) -> Q::Loaded {
         #[inline(never)]
-        fn load_shared<Q: Qualifier>(cell: &FieldLock<Q>) -> Q::Loaded {
-            Q::load_unlocked(cell).unwrap_or_else(|| {
+        fn load_shared<Q: Qualifier>(cell: &FieldLock<Q>, outlook: Outlook) -> Q::Loaded {
+            #[inline(never)]
+            fn load_locked<Q: Qualifier>(cell: &FieldLock<Q>) -> Q::Loaded {
                 let _held_back = events::hold_back();
                 cell.read_locked(Q::load)
-            })
+            }
+            match Q::load_unlocked(cell, outlook) {
+                Some(loaded) => reported::<Q>(loaded),
+                None => load_locked(cell),
+            }
         }
-        // SAFETY: qualifiers are sealed, and each one's `load_within` only retains (I4).
-        match unsafe { cell.read_if_owned(Q::load_within) } {
-            Some(loaded) => loaded.finish(),
-            None => load_shared(cell),
+        let outlook = Outlook::now();
+        if let Some(record) = outlook.record_if_expecting_own()
+            // SAFETY: qualifiers are sealed, and each one's `load_within` only retains (I4).
+            && let Some(loaded) = unsafe {
+                cell.read_if_owned(record, #[inline(always)] |value, section| value.load_within(section))
+            }
+        {
+            return reported::<Q>(loaded);
         }
+        load_shared(cell, outlook)
     }
 
     #[inline(always)]

@@ -11,6 +11,7 @@ use std::ptr::{self, NonNull};
 
 use super::object::{Object, is_thin, untyped};
 use super::strong::Strong;
+use crate::object::count::bias::record::WideSection;
 use crate::object::reference::OwnedObject;
 use crate::object::weak::word::{NIL, OwnedWeak, WeakWord};
 use crate::platform::slabs::{self, Shape};
@@ -59,6 +60,21 @@ impl<T: ?Sized + Object> Weak<T> {
         match self.word().load() {
             // SAFETY: the object was loaded through this handle (I6).
             Some(object) => Some(unsafe { self.typed(object) }),
+            None => None,
+        }
+    }
+
+    /// The same with no atomics and no report, unless the section does not cover the object.
+    #[inline(always)]
+    #[expect(clippy::option_option, reason = "the inner one is what a load gives")]
+    pub(crate) fn load_within(&self, section: &WideSection) -> Option<Option<Strong<T>>> {
+        let word = self.word();
+        if word.is_empty() {
+            return Some(None);
+        }
+        match word.load_within(section) {
+            // SAFETY: the object was loaded through this handle (I6).
+            Some(object) => Some(Some(unsafe { self.typed(object) })),
             None => None,
         }
     }
@@ -133,7 +149,7 @@ impl<T: ?Sized + Object> Weak<T> {
     /// # Safety
     /// The object was loaded through this handle.
     #[inline(always)]
-    pub(crate) unsafe fn typed(&self, object: OwnedObject) -> Strong<T> {
+    unsafe fn typed(&self, object: OwnedObject) -> Strong<T> {
         // SAFETY: it is the `T` that the handle was made from (I6), and a wide handle that loads has
         // a block with the pointer that it was made from.
         unsafe {

@@ -3,7 +3,6 @@
 //! A `&Header` is of allocated memory, and may be read. Changing one takes a `count::Counted`.
 
 use std::ptr::{self, NonNull};
-use std::sync::atomic::Ordering::Relaxed;
 
 use super::descriptor::Descriptor;
 use super::isa::{self, Isa};
@@ -41,9 +40,7 @@ impl Header {
         let (Some(Isa(isa)), rest_of_class) =
             (Isa::new(ptr::from_ref(class).expose_provenance(), flags), RestOfClass())
         else {
-            crate::platform::report::fatal(
-                "a class is loaded at an address that does not fit the 48 bits of an isa word",
-            )
+            refuse_class()
         };
         #[cfg(target_pointer_width = "32")]
         let (isa, rest_of_class) = (flags, RestOfClass(class));
@@ -74,7 +71,7 @@ impl Header {
 
     #[inline(always)]
     pub(super) fn snapshot(&self) -> Isa {
-        Isa(self.isa.load(Relaxed))
+        Isa(self.isa.peek())
     }
 
     #[inline(always)]
@@ -92,6 +89,15 @@ impl Header {
     pub(crate) fn is_dying(&self) -> bool {
         self.snapshot().has(isa::DEALLOCATING) || self.snapshot().inline_count() == 0
     }
+}
+
+/// It cannot unwind, so the fields of a new object stay in registers.
+#[cfg(target_pointer_width = "64")]
+#[cold]
+extern "C" fn refuse_class() -> ! {
+    crate::platform::report::fatal(
+        "a class is loaded at an address that does not fit the 48 bits of an isa word",
+    )
 }
 
 /// # Safety

@@ -9,13 +9,12 @@ use std::mem::ManuallyDrop;
 use std::num::NonZero;
 use std::ptr::NonNull;
 
-use super::count::access::{Counted, Plain};
-use super::count::bias::record::Outlook;
-use super::count::strong::{Attempt, Released};
+use super::count::access::{Counted, Plain, Shareable, Unknown};
+use super::count::bias::record::WideSection;
+use super::count::release::Count;
 use super::descriptor::Descriptor;
 use super::events::{self, Kind};
-use super::header::{self, Counting, Header};
-use super::isa::Isa;
+use super::header::{Counting, Header};
 use super::tagged::{self, Tag};
 use crate::platform::flat;
 
@@ -73,7 +72,7 @@ impl<'a> ObjectRef<'a> {
 
     #[inline(always)]
     pub(crate) fn address(self) -> usize {
-        self.pointer.as_ptr().addr()
+        self.pointer.as_ptr() as usize
     }
 
     /// The pointer as a `T`, able to reach the whole object.
@@ -99,10 +98,7 @@ impl<'a> ObjectRef<'a> {
                     counting,
                 )),
                 None if self.is_tagged() => None,
-                None => {
-                    let header = Header::at(self.address());
-                    Some(Counted::new(header, header.counting()))
-                }
+                None => Some(Unknown::new(Header::at(self.address())).counted()),
             }
         }
     }
@@ -149,14 +145,6 @@ impl<'a> ObjectRef<'a> {
         OwnedObject(self.pointer)
     }
 
-    /// The same with no call, for code that is itself out of line.
-    #[inline(always)]
-    #[cfg(feature = "objc-abi")]
-    pub(crate) fn retain_inline(self) -> OwnedObject {
-        self.add_count_inline();
-        OwnedObject(self.pointer)
-    }
-
     /// Retains, for a caller that keeps track of the count by itself.
     #[inline(always)]
     pub(crate) fn add_count(self) {
@@ -166,11 +154,9 @@ impl<'a> ObjectRef<'a> {
         unsafe {
             match self.known {
                 Some(Counting::Confined) => Plain::new(flat::borrow(header)).retain(),
-                Some(Counting::Atomic) => {
-                    Counted::new(flat::borrow(header), Counting::Atomic).retain_atomic();
-                }
+                Some(Counting::Atomic) => Shareable::new(flat::borrow(header)).retain(),
                 None if self.is_tagged() => return,
-                None => return add_count_of_any(Unknown(self.pointer, PhantomData)),
+                None => Unknown::new(Header::at(self.address())).retain(),
             }
         }
         self.report(Kind::Retain);
@@ -181,6 +167,15 @@ impl<'a> ObjectRef<'a> {
         if let Some(object) = self.counted() {
             object.retain();
             events::object(Kind::Retain, object.get());
+        }
+    }
+
+    /// Retains with no atomics and no report, if the section covers the object.
+    #[inline(always)]
+    pub(crate) fn try_retain_within(self, section: &WideSection) -> bool {
+        match self.counted() {
+            Some(object) => object.try_retain_within(section),
+            None => true,
         }
     }
 
@@ -195,24 +190,12 @@ impl<'a> ObjectRef<'a> {
         // starts with a header and is counted that way (I1).
         unsafe {
             match self.known {
-                Some(Counting::Confined) => release_confined(Plain::new(flat::borrow(header))),
-                Some(Counting::Atomic) => release_atomic(flat::borrow(header)),
+                Some(Counting::Confined) => Count::new(Plain::new(flat::borrow(header))).give_up(),
+                Some(Counting::Atomic) => {
+                    Count::new(Shareable::new(flat::borrow(header))).give_up()
+                }
                 None if self.is_tagged() => {}
-                None => release_any(Unknown(self.pointer, PhantomData)),
-            }
-        }
-    }
-
-    /// # Safety
-    /// The caller gives up a reference that it owns.
-    #[inline(always)]
-    unsafe fn release_inline(self) {
-        let Some(object) = self.counted() else { return };
-        // SAFETY: the reference is the caller's (I2), and the object is counted as each arm asks.
-        unsafe {
-            match object.plain() {
-                Some(object) => release_confined(object),
-                None => release_atomic(object.get()),
+                None => Count::new(Unknown::new(Header::at(self.address()))).give_up(),
             }
         }
     }
@@ -223,91 +206,6 @@ impl PartialEq for ObjectRef<'_> {
     fn eq(&self, other: &Self) -> bool {
         self.address() == other.address()
     }
-}
-
-/// An [`ObjectRef`] whose type says nothing, in one register. An `Option` of it is passed as C
-/// passes a pointer that may be nil.
-#[derive(Clone, Copy)]
-#[repr(transparent)]
-pub(crate) struct Unknown<'a>(NonNull<u8>, PhantomData<&'a Header>);
-
-impl<'a> Unknown<'a> {
-    #[inline(always)]
-    pub(crate) fn get(self) -> ObjectRef<'a> {
-        ObjectRef { pointer: self.0, known: None, alive: PhantomData }
-    }
-}
-
-/// It cannot unwind, which spares each retain a landing pad.
-#[inline(never)]
-extern "C" fn add_count_of_any(object: Unknown) {
-    object.get().add_count_inline();
-}
-
-/// # Safety
-/// The caller gives up a reference that it owns.
-#[inline(never)]
-unsafe fn release_any(object: Unknown) {
-    // SAFETY: the reference is the caller's (I2).
-    unsafe { object.get().release_inline() }
-}
-
-/// # Safety
-/// The caller gives up a reference that it owns.
-#[inline(always)]
-unsafe fn release_confined(object: Plain) {
-    /// # Safety
-    /// `start_release` has just been left unfinished.
-    #[inline(never)]
-    unsafe fn finish(object: Plain) {
-        // SAFETY: each step is the one that the step before asks for (I2).
-        unsafe {
-            if let Released::WasLast = object.finish_release() {
-                deallocate(object.get(), Isa(object.main()));
-            }
-        }
-    }
-    events::object(Kind::Release, object.get());
-    // SAFETY: the reference is the caller's (I2), and each step is the one asked for.
-    unsafe {
-        if let Attempt::Unfinished(()) = object.start_release() {
-            finish(object);
-        }
-    }
-}
-
-/// # Safety
-/// The object is atomic, and the caller gives up a reference that it owns.
-#[inline]
-unsafe fn release_atomic(header: &Header) {
-    /// # Safety
-    /// `start_atomic_release` has just been left unfinished, with this outlook.
-    #[inline(never)]
-    unsafe fn finish(header: &Header, outlook: Outlook) {
-        // SAFETY: the reference is still ours (I2), and each step is the one asked for.
-        unsafe {
-            let object = Counted::new(header, Counting::Atomic);
-            if let Released::WasLast = object.finish_atomic_release(outlook) {
-                deallocate(header, header.snapshot());
-            }
-        }
-    }
-    events::object(Kind::Release, header);
-    // SAFETY: the reference is the caller's (I2), and each step is the one asked for.
-    unsafe {
-        let object = Counted::new(header, Counting::Atomic);
-        if let Attempt::Unfinished(outlook) = object.start_atomic_release() {
-            finish(header, outlook);
-        }
-    }
-}
-
-/// # Safety
-/// The caller has just made the object's last release, and the word is from its header.
-#[inline(always)]
-unsafe fn deallocate(header: &Header, isa: Isa) {
-    // SAFETY: no reference is left (I2), and the function is that of the object's class (I7).
-    unsafe { (header::class_in(isa, header.rest_of_class).deallocate)(header.allocation()) }
 }
 
 impl OwnedObject {
@@ -358,7 +256,9 @@ impl OwnedObject {
 impl Drop for OwnedObject {
     #[inline(always)]
     fn drop(&mut self) {
-        // SAFETY: the count is ours, and this is its end (I2).
-        unsafe { self.borrow().release_inline() }
+        if let Some(object) = self.borrow().counted() {
+            // SAFETY: the count is ours, and this is its end (I2).
+            unsafe { Count::new(object) }.give_up();
+        }
     }
 }

@@ -4,8 +4,8 @@
 //! These do the same work in place. A release build compiles both to the same code.
 
 use std::cell::UnsafeCell;
-use std::mem::transmute;
-use std::ptr::{self, NonNull};
+use std::mem::{ManuallyDrop, transmute};
+use std::ptr::NonNull;
 
 /// `&*pointer`.
 ///
@@ -36,6 +36,16 @@ pub(crate) fn non_null<T>(pointer: *mut T) -> Option<NonNull<T>> {
     unsafe { transmute::<*mut T, Option<NonNull<T>>>(pointer) }
 }
 
+/// The words of a pointer, which may be wide. If it is not, the second means nothing.
+pub(crate) type PointerWords = [*mut (); 2];
+
+/// `transmute_copy`, between a pointer of any width and its words.
+#[repr(C)]
+pub(crate) union Overlay<P> {
+    pub(crate) words: PointerWords,
+    pub(crate) value: ManuallyDrop<P>,
+}
+
 /// A `Cell`.
 #[derive(Default)]
 #[repr(transparent)]
@@ -49,13 +59,13 @@ impl<T: Copy> FlatCell<T> {
     #[inline(always)]
     pub(crate) fn get(&self) -> T {
         // SAFETY: the cell is not `Sync` (I3), and no borrow of its value outlasts a call.
-        *unsafe { borrow(ptr::from_ref(self) as *const T) }
+        *unsafe { borrow(&raw const *self as *const T) }
     }
 
     #[inline(always)]
     pub(crate) fn set(&self, value: T) {
         // SAFETY: the cell is not `Sync` (I3), and no borrow of its value outlasts a call.
-        *unsafe { borrow_mut(ptr::from_ref(self) as *mut T) } = value;
+        *unsafe { borrow_mut(&raw const *self as *mut T) } = value;
     }
 
     pub(crate) fn replace(&self, value: T) -> T {

@@ -21,3 +21,5 @@ pub(crate) mod switches;
 pub(crate) mod sync;
 pub(crate) mod thread;
 pub(crate) mod thread_locals;
+#[cfg(not(arc_loom))]
+mod word;

@@ -1,11 +1,12 @@
 //! The primitives that the counting protocol is written in. The model checker swaps this module.
 
 use std::cell::UnsafeCell;
-use std::mem::MaybeUninit;
-use std::sync::atomic::{AtomicPtr, AtomicUsize, Ordering, compiler_fence};
+use std::mem::{ManuallyDrop, MaybeUninit};
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use super::flat;
+use super::flat::{self, Overlay, PointerWords};
+pub(crate) use super::word::{Word, light_fence};
 
 /// Picks the shipped value of a limit; the model checker takes the tiny one.
 pub(crate) const fn limit(shipped: usize, _modelled: usize) -> usize {
@@ -62,84 +63,6 @@ macro_rules! constructor {
 
 pub(crate) use {constructor, global, per_thread, read_per_thread, repeat};
 
-/// A machine word that is atomic between threads and plain within one.
-#[repr(transparent)]
-pub(crate) struct Word(AtomicUsize);
-
-impl Word {
-    #[inline(always)]
-    pub(crate) const fn new(value: usize) -> Self {
-        // SAFETY: std guarantees that an atomic has its integer's size and bit validity (I1). Its
-        // `new` is a call in a debug build.
-        unsafe { std::mem::transmute::<usize, Self>(value) }
-    }
-
-    #[inline(always)]
-    pub(crate) fn load(&self, order: Ordering) -> usize {
-        self.0.load(order)
-    }
-
-    #[inline(always)]
-    pub(crate) fn store(&self, value: usize, order: Ordering) {
-        self.0.store(value, order);
-    }
-
-    /// Changes the word if it has this value, and says whether it did.
-    #[inline(always)]
-    pub(crate) fn try_change(&self, from: usize, to: usize) -> bool {
-        self.0.compare_exchange(from, to, Ordering::AcqRel, Ordering::Relaxed).is_ok()
-    }
-
-    #[inline(always)]
-    pub(crate) fn fetch_add(&self, delta: usize, order: Ordering) -> usize {
-        self.0.fetch_add(delta, order)
-    }
-
-    /// Applies `change` atomically, with acquire and release ordering, and returns the old value.
-    #[inline(always)]
-    pub(crate) fn update(&self, change: impl Fn(usize) -> Option<usize>) -> Result<usize, usize> {
-        self.0.fetch_update(Ordering::AcqRel, Ordering::Acquire, change)
-    }
-
-    /// A load that the optimiser may merge or remove.
-    ///
-    /// # Safety
-    /// No other thread writes the word meanwhile.
-    #[inline(always)]
-    pub(crate) unsafe fn get_plain(&self) -> usize {
-        // SAFETY: the caller rules out a race (I3).
-        *unsafe { flat::borrow(self.as_plain()) }
-    }
-
-    /// A store that the optimiser may merge or remove.
-    ///
-    /// # Safety
-    /// No other thread reads or writes the word meanwhile.
-    #[inline(always)]
-    pub(crate) unsafe fn set_plain(&self, value: usize) {
-        // SAFETY: the caller rules out a race (I3).
-        *unsafe { flat::borrow_mut(self.as_plain()) } = value;
-    }
-
-    /// An addition that the optimiser may merge or remove. It gives the new value.
-    ///
-    /// # Safety
-    /// No other thread reads or writes the word meanwhile.
-    #[inline(always)]
-    pub(crate) unsafe fn add_plain(&self, delta: usize) -> usize {
-        // SAFETY: the caller rules out a race (I3).
-        let word = unsafe { flat::borrow_mut(self.as_plain()) };
-        *word = word.wrapping_add(delta);
-        *word
-    }
-
-    /// The word is transparently a cell. A cast costs a debug build less than `as_ptr` does.
-    #[inline(always)]
-    fn as_plain(&self) -> *mut usize {
-        std::ptr::from_ref(self) as *mut usize
-    }
-}
-
 /// A value that a lock or a section guards. The model checker reports unordered uses of it.
 #[repr(transparent)]
 pub(crate) struct Guarded<T>(UnsafeCell<T>);
@@ -161,9 +84,6 @@ impl<T> Guarded<T> {
     }
 }
 
-/// The words of a pointer, which may be wide. Those that it lacks are null.
-pub(crate) type PointerWords = [*mut (); 2];
-
 /// Room for a `P` of one or two words, which are each read and written atomically.
 #[repr(transparent)]
 pub(crate) struct PointerCell<P>(UnsafeCell<MaybeUninit<P>>);
@@ -179,43 +99,39 @@ impl<P> PointerCell<P> {
 
     #[inline(always)]
     pub(crate) fn new(words: PointerWords) -> Self {
+        // Loads give these back by their exposed provenance.
+        let _ = (words[0].expose_provenance(), words[1].expose_provenance());
         // SAFETY: `P` is no larger than the words, and `MaybeUninit` takes any bytes (I1).
-        Self(UnsafeCell::new(unsafe { (&raw const words).cast::<MaybeUninit<P>>().read() }))
+        unsafe { ManuallyDrop::into_inner(Overlay::<Self> { words }.value) }
     }
 
     #[inline(always)]
-    fn word<const IS_SECOND: bool>(&self) -> &AtomicPtr<()> {
-        let index = (IS_SECOND && Self::IS_WIDE) as usize;
+    fn word<const INDEX: usize>(&self) -> &Word {
+        let word = &raw const *self as *const Word;
         // SAFETY: the word is inside the cell, `new` initialised it, and every use is atomic (I1).
         unsafe {
-            flat::borrow(std::ptr::from_ref(self).cast::<AtomicPtr<()>>().wrapping_add(index))
+            flat::borrow(if INDEX != 0 && Self::IS_WIDE { word.wrapping_add(1) } else { word })
         }
     }
 
     /// Two words may be of different stores, unless the caller keeps stores out.
     #[inline(always)]
     pub(crate) fn load(&self) -> PointerWords {
-        let first = self.word::<false>().load(Ordering::Acquire);
+        let first = self.word::<0>().load(Ordering::Acquire) as *mut ();
         if Self::IS_WIDE {
-            [first, self.word::<true>().load(Ordering::Acquire)]
+            [first, self.word::<1>().load(Ordering::Acquire) as *mut ()]
         } else {
-            [first, std::ptr::null_mut()]
+            [first, first]
         }
     }
 
     #[inline(always)]
-    pub(crate) fn store(&self, words: PointerWords) {
-        self.word::<false>().store(words[0], Ordering::Release);
+    pub(crate) fn store(&self, [first, second]: PointerWords) {
+        self.word::<0>().store(first as usize, Ordering::Release);
         if Self::IS_WIDE {
-            self.word::<true>().store(words[1], Ordering::Release);
+            self.word::<1>().store(second as usize, Ordering::Release);
         }
     }
-}
-
-/// The cheap half of the asymmetric fence; `os::barrier` is the other.
-#[inline(always)]
-pub(crate) fn light_fence() {
-    compiler_fence(Ordering::SeqCst);
 }
 
 /// Asks for the word's cache line as a writer, so that a read and then an update miss only once.

@@ -3,8 +3,7 @@
 //! in meaning.
 
 use std::marker::PhantomData;
-use std::mem::ManuallyDrop;
-use std::sync::atomic::Ordering::{self, Relaxed};
+use std::sync::atomic::Ordering;
 
 use super::bias::domain::Domain;
 use super::bias::record::{OwnRecord, Section};
@@ -49,6 +48,63 @@ pub(crate) struct Counted<'a, T = Header> {
 #[repr(transparent)]
 pub(in crate::object) struct Plain<'a, T = Header>(&'a T, PhantomData<*const ()>);
 
+/// A [`Counted`] that is known to be atomic, in one register.
+#[repr(transparent)]
+pub(crate) struct Shareable<'a, T = Header>(&'a T);
+
+/// A [`Counted`] object whose header has yet to say how, in one register.
+///
+/// Counting one is a call, which keeps the code small wherever a `dyn` handle is used. The call
+/// passes an atomic object on to another, so that a confined one saves no registers.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub(in crate::object) struct Unknown<'a>(&'a Header, PhantomData<*const ()>);
+
+impl<'a> Unknown<'a> {
+    /// # Safety
+    /// Something holds a reference to the object for `'a`, and a confined one is this thread's.
+    #[inline(always)]
+    pub(in crate::object) unsafe fn new(object: &'a Header) -> Self {
+        Self(object, PhantomData)
+    }
+
+    #[inline(always)]
+    pub(in crate::object) fn counted(self) -> Counted<'a> {
+        Counted { target: self.0, counting: self.0.counting(), on_this_thread: PhantomData }
+    }
+}
+
+/// How a [`Counted`] is counted, with the proof.
+pub(in crate::object) enum Way<'a, T = Header> {
+    Confined(Plain<'a, T>),
+    Atomic(Shareable<'a, T>),
+}
+
+impl<'a, T: Stamped> Shareable<'a, T> {
+    /// # Safety
+    /// The target is atomic. Something holds a reference to it for `'a`, or this thread has made
+    /// the last release.
+    #[inline(always)]
+    pub(in crate::object) unsafe fn new(target: &'a T) -> Self {
+        Self(target)
+    }
+
+    #[inline(always)]
+    pub(in crate::object) fn get(self) -> &'a T {
+        self.0
+    }
+
+    #[inline(always)]
+    pub(in crate::object) fn counted(self) -> Counted<'a, T> {
+        Counted { target: self.0, counting: Counting::Atomic, on_this_thread: PhantomData }
+    }
+
+    #[inline(always)]
+    pub(in crate::object) fn domain(self) -> Domain {
+        Domain::stamped_on(self.0.stamped_word())
+    }
+}
+
 impl<'a, T: Stamped> Plain<'a, T> {
     /// # Safety
     /// The target is confined and this thread's. Something holds a reference to it for `'a`, or
@@ -89,21 +145,19 @@ impl<'a, T: Stamped> Plain<'a, T> {
     }
 }
 
-impl<T> Clone for Plain<'_, T> {
-    fn clone(&self) -> Self {
-        *self
-    }
+macro_rules! copy_whatever_the_target {
+    ($($reference:ident),*) => {$(
+        impl<T> Clone for $reference<'_, T> {
+            fn clone(&self) -> Self {
+                *self
+            }
+        }
+
+        impl<T> Copy for $reference<'_, T> {}
+    )*};
 }
 
-impl<T> Copy for Plain<'_, T> {}
-
-impl<T> Clone for Counted<'_, T> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<T> Copy for Counted<'_, T> {}
+copy_whatever_the_target!(Counted, Plain, Shareable);
 
 impl<'a, T: Stamped> Counted<'a, T> {
     /// # Safety
@@ -125,17 +179,16 @@ impl<'a, T: Stamped> Counted<'a, T> {
     }
 
     #[inline(always)]
-    pub(in crate::object) fn plain(self) -> Option<Plain<'a, T>> {
-        if let Counting::Confined = self.counting {
-            Some(Plain(self.target, PhantomData))
-        } else {
-            None
+    pub(in crate::object) fn way(self) -> Way<'a, T> {
+        match self.counting {
+            Counting::Confined => Way::Confined(Plain(self.target, PhantomData)),
+            Counting::Atomic => Way::Atomic(Shareable(self.target)),
         }
     }
 
     #[inline(always)]
     pub(crate) fn domain(self) -> Domain {
-        Domain::of(self.target.stamped_word().load(Relaxed))
+        Domain::stamped_on(self.target.stamped_word())
     }
 
     /// Its domain, if an update would have to wait for another thread. Code that updates under a
@@ -165,11 +218,11 @@ impl<'a, T: Stamped> Counted<'a, T> {
     /// Gets the right to update it, which may take a wait for the domain's owner.
     #[inline(always)]
     pub(in crate::object) fn access(self) -> Access<'a, T> {
-        let section = match self.counting {
-            Counting::Confined => None,
+        let right = match self.counting {
+            Counting::Confined => Right::Plain,
             Counting::Atomic => enter_or_share(self.domain()),
         };
-        Access { target: self, section: ManuallyDrop::new(section) }
+        Access { target: self, right }
     }
 
     /// Adds with wrapping, and gives the new value.
@@ -200,7 +253,13 @@ impl<'a, T: Stamped> Counted<'a, T> {
 #[must_use]
 pub(in crate::object) struct Access<'a, T> {
     target: Counted<'a, T>,
-    section: ManuallyDrop<Option<Section>>,
+    right: Right,
+}
+
+enum Right {
+    Plain,
+    Owner(Section),
+    Shared,
 }
 
 impl<T: Stamped> Access<'_, T> {
@@ -208,16 +267,16 @@ impl<T: Stamped> Access<'_, T> {
     #[inline(always)]
     pub(in crate::object) fn add(&self, which: Which, delta: usize, order: Ordering) -> usize {
         let word = self.target.word(which);
-        if let Counting::Confined = self.target.counting {
+        match &self.right {
             // SAFETY: `Counted::new` was promised that no other thread reaches the word (I3).
-            return unsafe { word.add_plain(delta) };
+            Right::Plain => unsafe { word.add_plain(delta) },
+            Right::Owner(section) => {
+                let new = word.peek().wrapping_add(delta);
+                section.store(word, new);
+                new
+            }
+            Right::Shared => word.fetch_add(delta, order).wrapping_add(delta),
         }
-        let Some(section) = &*self.section else {
-            return word.fetch_add(delta, order).wrapping_add(delta);
-        };
-        let new = word.load(Relaxed).wrapping_add(delta);
-        section.store(word, new);
-        new
     }
 
     /// Applies `change` unless it declines, and gives the old value either way.
@@ -228,21 +287,23 @@ impl<T: Stamped> Access<'_, T> {
         change: impl Fn(usize) -> Option<usize>,
     ) -> Result<usize, usize> {
         let word = self.target.word(which);
-        if let Counting::Atomic = self.target.counting {
-            return update_in(self.section.as_ref(), word, change);
+        let old = match &self.right {
+            Right::Plain => self.target.load(which, Ordering::Relaxed),
+            Right::Owner(_) => word.peek(),
+            Right::Shared => return word.update(change),
+        };
+        let Some(new) = change(old) else { return Err(old) };
+        match &self.right {
+            Right::Owner(section) => section.store(word, new),
+            // SAFETY: what is left is a confined word, which no other thread reaches (I3).
+            _ => unsafe { word.set_plain(new) },
         }
-        // SAFETY: `Counted::new` was promised that no other thread reaches the word (I3).
-        unsafe {
-            let old = word.get_plain();
-            let Some(new) = change(old) else { return Err(old) };
-            word.set_plain(new);
-            Ok(old)
-        }
+        Ok(old)
     }
 
     #[inline(always)]
     pub(in crate::object) fn end(self) {
-        if let Some(section) = ManuallyDrop::into_inner(self.section) {
+        if let Right::Owner(section) = self.right {
             section.end();
         }
     }
@@ -250,36 +311,12 @@ impl<T: Stamped> Access<'_, T> {
 
 /// Gives a section if this thread owns the domain. Otherwise the domain is shared from now on.
 #[inline(always)]
-pub(in crate::object) fn enter_or_share(domain: Domain) -> Option<Section> {
+fn enter_or_share(domain: Domain) -> Right {
     if let Some(record) = OwnRecord::current()
         && let Some(section) = record.enter(domain)
     {
-        return Some(section);
+        return Right::Owner(section);
     }
     domain.share();
-    None
-}
-
-/// Updates a word of the domain, unless `change` declines, and gives the old value either way.
-#[inline(always)]
-pub(super) fn update(
-    word: &Word,
-    domain: Domain,
-    change: impl Fn(usize) -> Option<usize>,
-) -> Result<usize, usize> {
-    update_in(enter_or_share(domain).as_ref(), word, change)
-}
-
-/// The word's domain is the section's, or with no section is shared.
-#[inline(always)]
-fn update_in(
-    section: Option<&Section>,
-    word: &Word,
-    change: impl Fn(usize) -> Option<usize>,
-) -> Result<usize, usize> {
-    let Some(section) = section else { return word.update(change) };
-    let old = word.load(Relaxed);
-    let Some(new) = change(old) else { return Err(old) };
-    section.store(word, new);
-    Ok(old)
+    Right::Shared
 }

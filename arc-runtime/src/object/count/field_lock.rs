@@ -3,14 +3,14 @@
 //! A store takes the field's own lock, which is free of atomics while the domain is biased. There
 //! are three ways to read: under that lock, in the owner's section, and by a peek that may be stale.
 
-use std::mem::{self, ManuallyDrop};
+use std::mem::ManuallyDrop;
 use std::ptr;
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::Ordering::{Acquire, Release};
 
-use super::access;
 use super::bias::domain::Domain;
 use super::bias::record::{OwnRecord, WideSection};
-use crate::platform::sync::{Backoff, PointerCell, PointerWords, Word};
+use crate::platform::flat::{Overlay, PointerWords};
+use crate::platform::sync::{Backoff, PointerCell, Word};
 
 const LOCKED: usize = 1 << Domain::BITS;
 /// One store, in place. A peek at two words compares this count before and after.
@@ -19,7 +19,8 @@ const VERSION: usize = LOCKED << 1;
 /// A pointer of one or two words, or a wrapper of one.
 ///
 /// # Safety
-/// Unless it is null, all its bytes are initialised. If it is null, all zeroes is the same value.
+/// Unless it is null and wide, all its bytes are initialised. If it is null, all zeroes is the same
+/// value.
 pub unsafe trait Pointer: Sized {
     /// Is it `None`?
     fn is_null(&self) -> bool;
@@ -38,20 +39,39 @@ unsafe impl<P: Send> Sync for FieldLock<P> {}
 
 #[inline(always)]
 fn into_words<P: Pointer>(pointer: P) -> PointerWords {
-    let (pointer, mut words) = (ManuallyDrop::new(pointer), [ptr::null_mut(); 2]);
-    if !pointer.is_null() {
-        // SAFETY: `PointerCell` checks that a `P` fits, and this one has no uninitialised byte (I1).
-        unsafe { (&raw mut words).cast::<ManuallyDrop<P>>().write(pointer) }
+    let mut overlay = Overlay::<P> { words: [ptr::null_mut(); 2] };
+    if const { size_of::<P>() == size_of::<usize>() } || !pointer.is_null() {
+        // SAFETY: `PointerCell` checks that a `P` fits. Assigning the field instead could leave the
+        // rest of the union uninitialised (I1).
+        unsafe { (&raw mut overlay.value).write(ManuallyDrop::new(pointer)) }
     }
-    words
+    // SAFETY: the words started as zeroes, and a `P` that was copied there has no padding (I1).
+    unsafe { overlay.words }
 }
 
-/// # Safety
-/// The words are those of one store into a `FieldLock<P>`.
+/// Takes the lock in a state word, and gives the state that unlocks it again.
 #[inline(always)]
-unsafe fn from_words<P>(words: PointerWords) -> ManuallyDrop<P> {
-    // SAFETY: `into_words` copied a `P` there, or left the zeroes of a null one (I1).
-    unsafe { mem::transmute_copy(&words) }
+fn lock(word: &Word) -> usize {
+    #[inline(never)]
+    extern "C" fn lock_atomically(word: &Word) -> usize {
+        Domain::stamped_on(word).share();
+        let mut backoff = Backoff::new();
+        loop {
+            let state = word.peek();
+            if state & LOCKED != 0 {
+                backoff.wait();
+            } else if word.compare_and_swap(state, state | LOCKED) == state {
+                return state;
+            }
+        }
+    }
+    if let Some(record) = OwnRecord::current() {
+        let state = word.peek();
+        if state & LOCKED == 0 && record.try_store(Domain::of(state), word, state | LOCKED) {
+            return state;
+        }
+    }
+    lock_atomically(word)
 }
 
 impl<P: Pointer> FieldLock<P> {
@@ -61,40 +81,22 @@ impl<P: Pointer> FieldLock<P> {
     }
 
     #[inline(always)]
-    fn domain(&self) -> Domain {
-        Domain::of(self.state.load(Relaxed))
-    }
-
-    /// Gives the state that unlocks it again.
-    #[inline(always)]
-    fn lock(&self) -> usize {
-        let take = |state| if state & LOCKED == 0 { Some(state | LOCKED) } else { None };
-        let mut backoff = Backoff::new();
-        loop {
-            match access::update(&self.state, self.domain(), take) {
-                Ok(unlocked) => return unlocked,
-                Err(_) => backoff.wait(),
-            }
-        }
-    }
-
-    #[inline(always)]
     pub(crate) fn replace(&self, value: P) -> P {
         let new = into_words(value);
-        let unlocked = self.lock();
-        let old = self.value.load();
+        let unlocked = lock(&self.state);
+        // SAFETY: the lock keeps other stores out (I9), and the cell now lets go of the value.
+        let old = unsafe { self.copy() };
         self.value.store(new);
         self.state.store(unlocked.wrapping_add(VERSION), Release);
-        // SAFETY: the lock kept other stores out (I9), and the cell has let go of the value.
-        ManuallyDrop::into_inner(unsafe { from_words(old) })
+        ManuallyDrop::into_inner(old)
     }
 
     /// The field stays locked for good if `read` panics or comes back to it.
     #[inline(always)]
     pub(crate) fn read_locked<R>(&self, read: impl FnOnce(&P) -> R) -> R {
-        let unlocked = self.lock();
+        let unlocked = lock(&self.state);
         // SAFETY: the lock keeps stores out until the copy has been used (I9).
-        let result = read(&*unsafe { from_words::<P>(self.value.load()) });
+        let result = read(&*unsafe { self.copy() });
         self.state.store(unlocked, Release);
         result
     }
@@ -102,16 +104,22 @@ impl<P: Pointer> FieldLock<P> {
     /// Reads without locking, if this thread owns the field's domain.
     ///
     /// # Safety
-    /// `read` keeps the rules of a section: it takes no lock and runs no user code.
+    /// `read` keeps the rules of a section: it takes no lock, runs no user code and does not panic.
     #[inline(always)]
     pub(crate) unsafe fn read_if_owned<R>(
         &self,
+        record: OwnRecord,
         read: impl FnOnce(&P, &WideSection) -> Option<R>,
     ) -> Option<R> {
-        let Some(record) = OwnRecord::current() else { return None };
-        let Some(section) = record.enter_widely(self.domain()) else { return None };
+        let section = record.enter_widely();
+        if !section.covers(Domain::stamped_on(&self.state)) {
+            section.end();
+            return None;
+        }
         // SAFETY: any other thread revokes before it stores, and so waits for the section (I4).
-        read(&*unsafe { from_words::<P>(self.value.load()) }, &section)
+        let result = read(&*unsafe { self.copy() }, &section);
+        section.end();
+        result
     }
 
     /// A copy of a value that the field had during the call, unless a store was under way.
@@ -121,22 +129,31 @@ impl<P: Pointer> FieldLock<P> {
     /// proved otherwise.
     #[inline(always)]
     pub(crate) unsafe fn peek(&self) -> Option<ManuallyDrop<P>> {
-        let is_wide = size_of::<P>() > size_of::<usize>();
+        let is_wide = const { size_of::<P>() > size_of::<usize>() };
         let before = if is_wide { self.state.load(Acquire) } else { 0 };
         let words = self.value.load();
-        if is_wide && (before & LOCKED != 0 || self.state.load(Relaxed) != before) {
+        if is_wide && (before & LOCKED != 0 || self.state.peek() != before) {
             return None;
         }
         // SAFETY: one word cannot tear, and the version shows that two did not (I9).
-        Some(unsafe { from_words(words) })
+        Some(unsafe { Overlay { words }.value })
     }
 }
 
 impl<P> FieldLock<P> {
+    /// # Safety
+    /// No store races the call. The caller drops the copy only if the cell lets go of the value, and
+    /// else uses it only while it keeps stores out.
+    #[inline(always)]
+    unsafe fn copy(&self) -> ManuallyDrop<P> {
+        // SAFETY: the words are of one store, and so a `P` or the zeroes of a null one (I1).
+        unsafe { Overlay { words: self.value.load() }.value }
+    }
+
     #[inline(always)]
     pub(crate) fn into_inner(self) -> P {
         // SAFETY: nothing else can store, and the cell's own drop does not run (I2).
-        ManuallyDrop::into_inner(unsafe { from_words(ManuallyDrop::new(self).value.load()) })
+        ManuallyDrop::into_inner(unsafe { ManuallyDrop::new(self).copy() })
     }
 }
 
@@ -144,6 +161,6 @@ impl<P> Drop for FieldLock<P> {
     #[inline(always)]
     fn drop(&mut self) {
         // SAFETY: nothing else can store, and the cell is not read again (I2).
-        drop(ManuallyDrop::into_inner(unsafe { from_words::<P>(self.value.load()) }));
+        let _value = ManuallyDrop::into_inner(unsafe { self.copy() });
     }
 }

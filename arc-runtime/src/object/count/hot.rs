@@ -7,7 +7,7 @@
 
 use std::sync::atomic::Ordering::{AcqRel, Relaxed};
 
-use super::access::Counted;
+use super::access::{Counted, Shareable};
 use super::bias::record::{OwnRecord, Record};
 use super::bias::registry::{self, Mode, Registry};
 use super::bias::revocation;
@@ -32,16 +32,22 @@ impl OwnRecord {
 
 /// Notes an atomic retain of a shared object, and promotes it if it has had enough of them.
 #[inline(always)]
-pub(in crate::object) fn vote(object: Counted, record: OwnRecord) {
-    let address = object.get().address();
-    if record.get().slot(address).vote(address) {
-        promote(object, record);
+pub(in crate::object) fn vote(object: Shareable, record: OwnRecord) {
+    #[cold]
+    #[inline(never)]
+    extern "C" fn cast(object: Shareable, record: OwnRecord) {
+        let address = object.get().address();
+        if record.get().slot(address).vote(address) {
+            promote(object, record);
+        }
+    }
+    if record.is_time_to_vote() {
+        cast(object, record);
     }
 }
 
-#[cold]
 #[inline(never)]
-fn promote(object: Counted, record: OwnRecord) {
+fn promote(object: Shareable, record: OwnRecord) {
     let header = object.get();
     if !header.class().maker.is_this_copy() {
         return;

@@ -5,7 +5,7 @@
 //! holds the object that waits for it in turn, and its count holds which field is next.
 
 use super::steps::{Doomed, Dying, Fate};
-use crate::object::count::strong::Released;
+use crate::object::count::release::Released;
 use crate::object::descriptor::{Chain, Descriptor, Ending, Member};
 use crate::object::events::Kind;
 use crate::object::reference::ObjectRef;

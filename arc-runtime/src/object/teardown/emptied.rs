@@ -4,7 +4,7 @@ use std::ptr::NonNull;
 
 use super::steps::{Dying, Fate};
 use crate::object::count::access::Counted;
-use crate::object::count::strong::Released;
+use crate::object::count::release::Released;
 use crate::object::events::{self, Kind};
 use crate::object::header::Header;
 use crate::object::instance::Instance;

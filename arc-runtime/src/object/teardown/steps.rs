@@ -4,7 +4,7 @@ use std::ptr::NonNull;
 
 use crate::object::associations;
 use crate::object::count::access::Counted;
-use crate::object::count::strong::Released;
+use crate::object::count::release::Released;
 use crate::object::descriptor::Descriptor;
 use crate::object::events::{self, Kind};
 use crate::object::header::{Counting, Header};

@@ -8,15 +8,15 @@
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use super::entry::{self, LOCKED, WeakEntry};
-use crate::object::count::access::{Counted, Plain, Which};
+use crate::object::count::access::{Counted, Plain, Shareable, Which};
 use crate::object::count::bias::domain::Domain;
-use crate::object::count::bias::record::{OwnRecord, Section, WideSection};
+use crate::object::count::bias::record::{OwnRecord, WideSection};
 use crate::object::count::bias::registry::take_record;
 use crate::object::count::hot;
-use crate::object::count::strong::Retained;
 use crate::object::events;
 use crate::object::header::Header;
 use crate::object::isa::{DEALLOCATING, WEAKLY_REFERENCED};
+use crate::object::reference::OwnedObject;
 use crate::object::side_table::key::Key;
 use crate::platform::sync::Backoff;
 
@@ -137,101 +137,89 @@ fn forget_wide_entry(header: &Header) {
     key.lock_overflow().wide_weak_entries.remove(&key);
 }
 
-impl<'a> Plain<'a, WeakEntry> {
+impl Plain<'_, WeakEntry> {
     /// Retains the object, unless it has started to die.
     #[inline(always)]
-    pub(super) fn retain_target(self) -> Option<&'a Header> {
+    pub(super) fn retain_target(self) -> Option<OwnedObject> {
         let address = self.main();
         if address == 0 {
             return None;
         }
-        // SAFETY: clearing comes before the free (I6), and only this thread can clear (I3).
-        let object = unsafe { Plain::new(Header::at(address)) };
-        object.retain();
-        Some(object.get())
+        // SAFETY: clearing comes before the free (I6), and only this thread can clear (I3). The
+        // result takes the retain.
+        unsafe {
+            let header = Header::at(address);
+            Plain::new(header).retain();
+            Some(OwnedObject::new(header.allocation()))
+        }
     }
 }
 
-impl<'a> EntryRef<'a> {
-    /// # Safety
-    /// The word was read from this entry, which cannot be cleared until the result has been used or
-    /// retained.
+impl Shareable<'_, WeakEntry> {
+    /// Retains the object, unless it has started to die.
     #[inline(always)]
-    unsafe fn target(self, word: usize) -> Option<Counted<'a>> {
-        if word == 0 {
+    pub(super) fn retain_target(self) -> Option<OwnedObject> {
+        let Some(record) = OwnRecord::current() else { return self.retain_target_under_lock() };
+        let address = self.get().object.load(Acquire) & !LOCKED;
+        if address == 0 {
             return None;
         }
-        // SAFETY: clearing comes before the free (I6), and the entry is counted as its object is.
-        Some(unsafe { Counted::new(Header::at(word), self.counting()) })
-    }
-
-    /// Retains the object of an atomic entry, unless it has started to die.
-    #[inline(always)]
-    pub(super) fn retain_atomic_target(self) -> Option<Counted<'a>> {
-        let record = OwnRecord::current();
-        if let Some(record) = record
-            && let Some(section) = record.enter(self.domain())
-        {
-            // SAFETY: the section was entered for this entry's domain (I4).
-            let Some(retained) = (unsafe { self.retain_target_in(&section) }) else { return None };
+        let header = if let Some(section) = record.enter(self.domain()) {
+            // SAFETY: the domain is ours still, so no other thread has cleared the entry, and one
+            // that is about to waits for the section. That domain is the object's too (I4, I6).
+            let retained = unsafe { Shareable::new(Header::at(address)).retain_in(&section) };
             section.end();
-            return Some(retained.settle());
-        }
-        self.retain_shared_target(record)
+            retained.settle().get()
+        } else if record.try_retain_hot(address) {
+            // SAFETY: the object is retained. It is this entry's still, because only this thread
+            // fills its slots, and it has filled none since the load (I16).
+            unsafe { Header::at(address) }
+        } else {
+            return self.retain_target_under_lock();
+        };
+        // SAFETY: both arms have made a count for us (I2).
+        Some(unsafe { OwnedObject::new(header.allocation()) })
     }
 
     /// Retains a live object, if the section covers it.
     #[inline(always)]
-    pub(super) fn retain_target_within(self, wide: &WideSection) -> Option<Retained<'a>> {
-        let Some(section) = wide.of(self.domain()) else { return None };
-        // SAFETY: `of` has found that the section covers this entry's domain (I4).
-        unsafe { self.retain_target_in(section) }
-    }
-
-    /// # Safety
-    /// The section is of the entry's domain.
-    #[inline(always)]
-    unsafe fn retain_target_in(self, section: &Section) -> Option<Retained<'a>> {
-        // SAFETY: another thread revokes before it clears, and so waits for the section, whose
-        // domain is the object's too (I4).
+    pub(super) fn retain_target_within(self, section: &WideSection) -> Option<OwnedObject> {
+        let address = self.get().object.peek();
+        if address == 0 || !section.covers(self.domain()) {
+            return None;
+        }
+        // SAFETY: the domain is ours still, so no other thread has cleared the entry, and one that is
+        // about to waits for the section (I4, I6). The result takes the retain.
         unsafe {
-            match self.target(self.get().object.load(Relaxed)) {
-                Some(target) => Some(target.retain_in(section)),
-                None => None,
-            }
+            let header = Header::at(address);
+            let is_retained = Shareable::new(header).counted().try_retain_within(section);
+            if is_retained { Some(OwnedObject::new(header.allocation())) } else { None }
         }
-    }
-
-    #[inline(always)]
-    fn retain_shared_target(self, record: Option<OwnRecord>) -> Option<Counted<'a>> {
-        let address = self.get().object.load(Acquire) & !LOCKED;
-        if address != 0 && record.is_some_and(|record| record.try_retain_hot(address)) {
-            // SAFETY: the object is retained. It is this entry's still, because only this thread
-            // fills its slots, and it has filled none since the load (I16).
-            return unsafe { self.target(address) };
-        }
-        self.retain_target_under_lock(record)
     }
 
     #[inline(never)]
-    fn retain_target_under_lock(self, record: Option<OwnRecord>) -> Option<Counted<'a>> {
+    extern "C" fn retain_target_under_lock(self) -> Option<OwnedObject> {
         self.domain().share();
-        let take = |word| (word != 0 && word & LOCKED == 0).then_some(word | LOCKED);
-        let mut backoff = Backoff::new();
+        let (word, mut backoff) = (&self.get().object, Backoff::new());
         let address = loop {
-            match self.get().object.update(take) {
-                Ok(address) => break address,
-                Err(0) => return None,
-                Err(_) => backoff.wait(),
+            let address = word.load(Acquire);
+            if address == 0 {
+                return None;
+            } else if address & LOCKED != 0 {
+                backoff.wait();
+            } else if word.compare_and_swap(address, address | LOCKED) == address {
+                break address;
             }
         };
-        // SAFETY: `clear_weak_references` waits for the lock (I6).
-        let retained = unsafe { self.target(address) }.and_then(Counted::try_retain_shared);
-        self.get().object.store(address, Release);
-        let object = retained?.settle();
-        if let Some(record) = record.or_else(take_record) {
+        // SAFETY: `clear_weak_references` waits for the lock, and comes before the free (I6).
+        let retained = unsafe { Shareable::new(Header::at(address)) }.try_retain_shared();
+        word.store(address, Release);
+        let Some(retained) = retained else { return None };
+        let object = retained.settle();
+        if let Some(record) = take_record() {
             hot::vote(object, record);
         }
-        Some(object)
+        // SAFETY: `try_retain_shared` has made a count for us (I2).
+        Some(unsafe { OwnedObject::new(object.get().allocation()) })
     }
 }

@@ -6,16 +6,14 @@
 use std::marker::PhantomData;
 use std::mem::ManuallyDrop;
 use std::num::NonZero;
-use std::sync::atomic::Ordering::Relaxed;
 
 use super::entry::WeakEntry;
 use super::protocol::EntryRef;
-use crate::object::count::access::{Counted, Plain};
+use crate::object::count::access::{Counted, Plain, Shareable};
 use crate::object::count::bias::domain::Domain;
 use crate::object::count::bias::record::WideSection;
-use crate::object::count::strong::Retained;
 use crate::object::events::{self, Kind};
-use crate::object::header::{Counting, Header};
+use crate::object::header::Counting;
 use crate::object::reference::{ObjectRef, OwnedObject};
 use crate::object::tagged::{self, Tag};
 
@@ -80,31 +78,27 @@ impl<'a> WeakWord<'a> {
     }
 
     #[inline(always)]
-    fn atomic_entry(self) -> Option<EntryRef<'a>> {
+    fn atomic_entry(self) -> Option<Shareable<'a, WeakEntry>> {
         if self.0 & (CONFINED | tagged::MARKER) != 0 {
             return None;
         }
         // SAFETY: the reference keeps the entry (I6), and an unmarked one is atomic.
-        Some(unsafe { Counted::new(WeakEntry::at(self.0), Counting::Atomic) })
+        Some(unsafe { Shareable::new(WeakEntry::at(self.0)) })
     }
 
     /// The object at +1, unless it has started to die.
     #[inline(always)]
     pub(crate) fn load(self) -> Option<OwnedObject> {
         match self.confined_entry() {
-            Some(entry) => match entry.retain_target() {
-                // SAFETY: `retain_target` made a count for us (I2).
-                Some(header) => Some(unsafe { adopt(header) }),
-                None => None,
-            },
+            Some(entry) => reported(entry.retain_target()),
             None if self.is_empty() => None,
             None => load_unconfined(self),
         }
     }
 
-    /// Retains a live object, if the section covers it.
+    /// The object at +1 and with no report, if it is alive and the section covers it.
     #[inline(always)]
-    pub(crate) fn retain_within(self, section: &WideSection) -> Option<Retained<'a>> {
+    pub(crate) fn load_within(self, section: &WideSection) -> Option<OwnedObject> {
         match self.atomic_entry() {
             Some(entry) => entry.retain_target_within(section),
             None => None,
@@ -114,7 +108,7 @@ impl<'a> WeakWord<'a> {
     /// The domain that a load or a copy would have to wait for, if there is one.
     #[inline]
     pub(crate) fn domain_to_wait_for(self) -> Option<Domain> {
-        self.atomic_entry()?.domain_to_wait_for()
+        self.atomic_entry()?.counted().domain_to_wait_for()
     }
 
     /// Has the object gone for certain? Another thread may be about to clear the entry.
@@ -123,7 +117,7 @@ impl<'a> WeakWord<'a> {
         if let Some(entry) = self.confined_entry() {
             entry.main() == 0
         } else if let Some(entry) = self.atomic_entry() {
-            entry.get().object.load(Relaxed) == 0
+            entry.get().object.peek() == 0
         } else {
             self.is_empty()
         }
@@ -155,36 +149,31 @@ impl<'a> WeakWord<'a> {
     }
 }
 
-/// # Safety
-/// The caller has just retained the object, and gives that reference up.
 #[inline(always)]
-unsafe fn adopt(header: &Header) -> OwnedObject {
-    events::object(Kind::Retain, header);
-    // SAFETY: the reference is the caller's (I2).
-    unsafe { OwnedObject::new(header.allocation()) }
+fn reported(loaded: Option<OwnedObject>) -> Option<OwnedObject> {
+    if events::ARE_WATCHED
+        && let Some(object) = &loaded
+    {
+        object.borrow().report(Kind::Retain);
+    }
+    loaded
 }
 
 // These are out of line and cannot unwind, to keep the code small wherever a weak handle is used.
 
 #[inline(never)]
 extern "C" fn load_unconfined(word: WeakWord) -> Option<OwnedObject> {
-    // SAFETY: `retain_atomic_target` makes a count for us (I2), and a word with no entry that is
-    // not nil is a tagged value (I11).
-    unsafe {
-        let Some(entry) = word.atomic_entry() else {
-            return Some(OwnedObject::from_address(NonZero::new(word.0)?));
-        };
-        match entry.retain_atomic_target() {
-            Some(object) => Some(adopt(object.get())),
-            None => None,
-        }
+    match word.atomic_entry() {
+        Some(entry) => reported(entry.retain_target()),
+        // SAFETY: a word with no entry that is not nil is a tagged value (I11).
+        None => Some(unsafe { OwnedObject::from_address(NonZero::new(word.0)?) }),
     }
 }
 
 #[inline(never)]
 extern "C" fn copy_unconfined(word: WeakWord) {
     if let Some(entry) = word.atomic_entry() {
-        entry.add_reference();
+        entry.counted().add_reference();
     }
 }
 
@@ -194,7 +183,7 @@ extern "C" fn copy_unconfined(word: WeakWord) {
 unsafe extern "C" fn release_unconfined(word: WeakWord) {
     if let Some(entry) = word.atomic_entry() {
         // SAFETY: the reference is the caller's (I6).
-        unsafe { entry.remove_reference() }
+        unsafe { entry.counted().remove_reference() }
     }
 }
 

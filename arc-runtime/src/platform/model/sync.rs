@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 
 use loom::sync::atomic::AtomicUsize;
 
+use super::flat::PointerWords;
 pub(crate) use super::model::global::{Global, Maker};
 use super::slabs;
 
@@ -118,6 +119,14 @@ impl Word {
         self.note_read(self.access(|atomic| atomic.load(order)))
     }
 
+    pub(crate) fn peek(&self) -> usize {
+        self.load(Relaxed)
+    }
+
+    pub(crate) fn peek_low_bits(&self) -> usize {
+        self.peek() & 0xffff
+    }
+
     pub(crate) fn store(&self, value: usize, order: Ordering) {
         let section = TRAIL.with(|trail| {
             trail.last_stored.set(self.address());
@@ -140,6 +149,15 @@ impl Word {
             self.newest.set(to);
         }
         is_changed
+    }
+
+    pub(crate) fn compare_and_swap(&self, from: usize, to: usize) -> usize {
+        self.note_atomic_update();
+        let result = self.access(|atomic| atomic.compare_exchange(from, to, AcqRel, Acquire));
+        if result.is_ok() {
+            self.newest.set(to);
+        }
+        result.unwrap_or_else(|found| self.note_read(found))
     }
 
     pub(crate) fn fetch_add(&self, delta: usize, order: Ordering) -> usize {
@@ -192,8 +210,6 @@ impl Word {
         new
     }
 }
-
-pub(crate) type PointerWords = [*mut (); 2];
 
 pub(crate) struct PointerCell<P>([Word; 2], PhantomData<P>);
 

@@ -95,7 +95,7 @@ pub(crate) fn allocate(shape: &Shape) -> NonNull<u8> {
             return block;
         }
     }
-    allocate_slowly(shape)
+    allocate_slowly(shape.layout)
 }
 
 /// # Safety
@@ -115,7 +115,7 @@ pub(crate) unsafe fn free(block: NonNull<u8>, shape: &Shape) {
         }
     }
     // SAFETY: the caller's promise is the one that this asks for (I10).
-    unsafe { free_slowly(block, shape) }
+    unsafe { free_slowly(block, shape.layout) }
 }
 
 fn slab_size(shape: &Shape) -> Option<SizeClass> {
@@ -127,9 +127,14 @@ pub(crate) fn are_disabled() -> bool {
     switches::get().disable_caches
 }
 
+// These two take the layout by value and cannot unwind. So a caller's shape stays a constant, and the
+// fields of its new object stay in registers.
+
 #[cold]
 #[inline(never)]
-fn allocate_slowly(shape: &Shape) -> NonNull<u8> {
+#[expect(improper_ctypes_definitions, reason = "only Rust calls it")]
+extern "C" fn allocate_slowly(layout: Layout) -> NonNull<u8> {
+    let shape = &Shape::new(layout);
     let Some(size) = slab_size(shape) else {
         // SAFETY: `Shape::new` refuses an empty layout (I10).
         let block = NonNull::new(unsafe { alloc::alloc(shape.layout) });
@@ -154,7 +159,9 @@ fn allocate_slowly(shape: &Shape) -> NonNull<u8> {
 /// The block came from [`allocate`] with this shape, and nothing uses it again.
 #[cold]
 #[inline(never)]
-unsafe fn free_slowly(block: NonNull<u8>, shape: &Shape) {
+#[expect(improper_ctypes_definitions, reason = "only Rust calls it")]
+unsafe extern "C" fn free_slowly(block: NonNull<u8>, layout: Layout) {
+    let shape = &Shape::new(layout);
     let Some(size) = slab_size(shape) else {
         // SAFETY: `allocate_slowly` took it from the global allocator with this layout (I10).
         return unsafe { alloc::dealloc(block.as_ptr(), shape.layout) };

@@ -3,9 +3,11 @@
 //! A state moves one way: unused, owned, revoking, shared. Ids are never reused, since dead stamps
 //! cannot be found and a reused id would bias them again (I4).
 
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::Ordering::{Acquire, Release};
 
 use crate::platform::copies::refuse_another_copys_object;
+#[cfg(not(arc_loom))]
+use crate::platform::flat;
 use crate::platform::sync::{Word, global, limit, repeat};
 
 /// A 32-bit word has no room for a stamp, so every object there is born shared.
@@ -23,7 +25,8 @@ global! {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Domain(u16);
+#[repr(transparent)]
+pub(crate) struct Domain(usize);
 
 /// Where a domain stands. An owner is known by the address of its record.
 #[derive(Clone, Copy, PartialEq)]
@@ -40,30 +43,44 @@ impl Domain {
 
     /// Reads the stamp in the low bits of a word.
     #[inline(always)]
-    #[expect(clippy::cast_possible_truncation, reason = "the other bits are not the stamp")]
     pub(crate) fn of(word: usize) -> Self {
-        Self((word & STAMP_MASK) as u16)
+        Self(word & STAMP_MASK)
+    }
+
+    /// The same, from memory.
+    #[inline(always)]
+    pub(crate) fn stamped_on(word: &Word) -> Self {
+        Self(if DOMAIN_BITS == 16 { word.peek_low_bits() } else { 0 })
     }
 
     #[inline(always)]
     pub(crate) fn bits(self) -> usize {
-        self.0 as usize
+        self.0
+    }
+
+    #[inline(always)]
+    fn word(self) -> &'static Word {
+        #[cfg(arc_loom)]
+        return &STATES[self.0];
+        // SAFETY: a domain is made only of `DOMAIN_BITS` bits, and each such has a state (I4).
+        #[cfg(not(arc_loom))]
+        return unsafe { flat::borrow((&raw const STATES as *const Word).wrapping_add(self.0)) };
     }
 
     #[inline(always)]
     pub(super) fn is_owned_by(self, record: usize) -> bool {
-        STATES[self.bits()].load(Relaxed) == record
+        self.word().peek() == record
     }
 
     /// Has every plain update of it happened before now?
     #[inline(always)]
     pub(in crate::object::count) fn is_shared(self) -> bool {
-        self.0 == 0 || STATES[self.bits()].load(Acquire) == SHARED
+        self.0 == 0 || self.word().load(Acquire) == SHARED
     }
 
     /// Of any but [`Self::NONE`].
     pub(super) fn state(self) -> State {
-        match STATES[self.bits()].load(Acquire) {
+        match self.word().load(Acquire) {
             // Only the first copy of the runtime makes domains, so this is another one.
             UNUSED => refuse_another_copys_object(),
             SHARED => State::Shared,
@@ -73,7 +90,7 @@ impl Domain {
     }
 
     pub(super) fn transition_to_owned(self, record: usize) {
-        STATES[self.bits()].store(record, Release);
+        self.word().store(record, Release);
     }
 
     /// Gives the state that it was in, and changes only an owned one.
@@ -81,7 +98,7 @@ impl Domain {
         loop {
             let state = self.state();
             let State::Owned(owner) = state else { return state };
-            if STATES[self.bits()].try_change(owner, owner | REVOKING) {
+            if self.word().try_change(owner, owner | REVOKING) {
                 return state;
             }
         }
@@ -89,6 +106,6 @@ impl Domain {
 
     /// For a domain whose owner is outside any section of it, and will enter no more.
     pub(super) fn transition_to_shared(self) {
-        let _ = STATES[self.bits()].update(|_| Some(SHARED));
+        let _ = self.word().update(|_| Some(SHARED));
     }
 }

@@ -12,7 +12,7 @@ use crate::platform::os::barrier;
 pub(in crate::object) fn domain_for_new_object(class_address: usize) -> Domain {
     let index = class_address / const { align_of::<Descriptor>() } % CLASS_BUCKETS;
     if let Some(record) = OwnRecord::current() {
-        let stamp = record.get().buckets[index].domain.load(Relaxed);
+        let stamp = record.get().buckets[index].domain.peek();
         if stamp != 0 {
             return Domain::of(stamp);
         }
@@ -21,10 +21,10 @@ pub(in crate::object) fn domain_for_new_object(class_address: usize) -> Domain {
 }
 
 /// After a bucket's k-th revocation its next 4^(k-1) - 1 objects are born shared, so barriers grow
-/// with the logarithm of the allocations.
+/// with the logarithm of the allocations. It cannot unwind, so new fields stay in registers.
 #[inline(never)]
-fn renew(index: usize) -> Domain {
-    let Some(record) = OwnRecord::current().or_else(registry::take_record) else {
+extern "C" fn renew(index: usize) -> Domain {
+    let Some(record) = registry::take_record() else {
         return Domain::NONE;
     };
     let bucket = &record.get().buckets[index];

@@ -1,11 +1,12 @@
 //! What other threads can see of a thread that counts without atomics, and its sections.
 //!
-//! A section takes no lock, runs no user code and does not nest (I4).
+//! A section takes no lock, runs no user code and does not nest (I4). So nothing unwinds out of one,
+//! and it is ended by hand: a destructor would cost a debug build more than the section does.
 
 use std::marker::PhantomData;
-use std::mem::{self, ManuallyDrop};
+use std::mem;
 use std::ptr;
-use std::sync::atomic::Ordering::{Acquire, Release};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use super::domain::Domain;
 use super::slot::Slot;
@@ -25,6 +26,8 @@ pub(super) const EVERY_DOMAIN: usize = usize::MAX;
 #[repr(C, align(128))]
 pub(crate) struct Record {
     announcement: Word,
+    /// Picks the atomic retains that vote.
+    dice: Word,
     /// Its place in the registry.
     pub(super) index: usize,
     pub(super) buckets: [Bucket; CLASS_BUCKETS],
@@ -45,12 +48,13 @@ impl Record {
             Bucket { domain: Word::new(0), penalty: Word::new(0), domains_taken: Word::new(0) };
             CLASS_BUCKETS
         ];
-        Self { announcement: Word::new(IDLE), index, buckets, slots: repeat![Slot::new(); SLOTS] }
+        let (announcement, dice) = (Word::new(IDLE), Word::new(0));
+        Self { announcement, dice, index, buckets, slots: repeat![Slot::new(); SLOTS] }
     }
 
     #[inline(always)]
     pub(super) fn id(&self) -> usize {
-        ptr::from_ref(self).addr()
+        &raw const *self as usize
     }
 
     pub(super) fn announcement(&self) -> usize {
@@ -77,7 +81,7 @@ pub(crate) struct OwnRecord(&'static Record, PhantomData<*const ()>);
 /// line which the update must then fetch again. So the guess is: whatever the last one was.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub(in crate::object) struct Outlook(*const Record);
+pub struct Outlook(*const Record);
 
 /// In the low bit of an outlook, and always if it has no record.
 const EXPECTS_SHARED: usize = 1;
@@ -90,7 +94,7 @@ impl Outlook {
     const NO_RECORD: Self = Self(ptr::without_provenance(EXPECTS_SHARED));
 
     #[inline(always)]
-    pub(in crate::object) fn now() -> Self {
+    pub(crate) fn now() -> Self {
         if barrier::MAY_EXIST {
             read_per_thread!(OUTLOOK, Self::NO_RECORD)
         } else {
@@ -99,16 +103,21 @@ impl Outlook {
     }
 
     #[inline(always)]
-    pub(in crate::object) fn record(self) -> Option<OwnRecord> {
-        let record = ptr::with_exposed_provenance::<Record>(self.0.addr() & !EXPECTS_SHARED);
+    pub(crate) fn record(self) -> Option<OwnRecord> {
+        let record = (self.0 as usize & !EXPECTS_SHARED) as *const Record;
         // SAFETY: without its mark an outlook is null or this thread's record, which is never freed
         // (I4). An `Option` of the transparent `OwnRecord` is such a pointer.
         unsafe { mem::transmute::<*const Record, Option<OwnRecord>>(record) }
     }
 
     #[inline(always)]
-    pub(in crate::object) fn record_if_expecting_own(self) -> Option<OwnRecord> {
-        if self.0.addr() & EXPECTS_SHARED != 0 {
+    pub(in crate::object::count) fn expects_shared(self) -> bool {
+        self.0 as usize & EXPECTS_SHARED != 0
+    }
+
+    #[inline(always)]
+    pub(crate) fn record_if_expecting_own(self) -> Option<OwnRecord> {
+        if self.expects_shared() {
             return None;
         }
         // SAFETY: an outlook with no mark is this thread's record, which is never freed (I4).
@@ -160,14 +169,41 @@ impl OwnRecord {
         None
     }
 
-    /// The same, but the section also holds up the revokers of this thread's other domains.
+    /// Stores to a word of the domain, if this thread owns that. Then no other thread has written the
+    /// word since this one last read it.
     #[inline(always)]
-    pub(crate) fn enter_widely(self, domain: Domain) -> Option<WideSection> {
-        if !domain.is_owned_by(self.0.id()) {
-            return None;
+    pub(in crate::object::count) fn try_store(
+        self,
+        domain: Domain,
+        word: &Word,
+        value: usize,
+    ) -> bool {
+        let section = self.announce(domain.bits());
+        if domain.is_owned_by(self.0.id()) {
+            section.store(word, value);
+            section.end();
+            return true;
         }
-        let section = WideSection(self.announce(EVERY_DOMAIN));
-        if domain.is_owned_by(self.0.id()) { Some(section) } else { None }
+        section.end();
+        false
+    }
+
+    /// Gives a section that holds up the revokers of all this thread's domains.
+    #[inline(always)]
+    pub(in crate::object::count) fn enter_widely(self) -> WideSection {
+        WideSection(self.announce(EVERY_DOMAIN))
+    }
+
+    /// True for one call in 32. Steps of the golden ratio keep in time with no loop of the program's.
+    #[inline(always)]
+    #[expect(clippy::cast_possible_truncation, reason = "the dice has 32 bits")]
+    pub(in crate::object::count) fn is_time_to_vote(self) -> bool {
+        if cfg!(arc_loom) {
+            return true;
+        }
+        let roll = (self.0.dice.peek() as u32).wrapping_add(0x9E37_79B9);
+        self.0.dice.store(roll as usize, Relaxed);
+        roll < u32::MAX / 32
     }
 
     /// Changes this thread's share of the object's count by one, if it has a share and that stays
@@ -176,13 +212,17 @@ impl OwnRecord {
     pub(in crate::object::count) fn try_add_hot(self, address: usize, delta: usize) -> bool {
         let slot = self.0.slot(address);
         let section = self.announce(address);
-        let is_added = slot.is_open_for(address) && slot.try_add(delta);
+        if slot.is_open_for(address) && slot.try_add(delta) {
+            section.end();
+            return true;
+        }
         section.end();
-        is_added
+        false
     }
 }
 
 /// While it lasts, no other thread updates the words of the domain that it was entered for.
+#[must_use]
 pub(crate) struct Section(OwnRecord);
 
 impl Section {
@@ -194,31 +234,39 @@ impl Section {
         word.store(value, Release);
     }
 
-    /// The same as a drop, which a debug build would make several calls of.
     #[inline(always)]
     pub(crate) fn end(self) {
-        ManuallyDrop::new(self).withdraw();
-    }
-
-    #[inline(always)]
-    fn withdraw(&self) {
         self.0.0.announcement.store(IDLE, Release);
     }
 }
 
-impl Drop for Section {
-    #[inline(always)]
-    fn drop(&mut self) {
-        self.withdraw();
-    }
-}
-
 /// A section in every domain of this thread, to read a field and retain its value in one.
+#[must_use]
 pub struct WideSection(Section);
 
 impl WideSection {
     #[inline(always)]
-    pub(in crate::object) fn of(&self, domain: Domain) -> Option<&Section> {
-        if domain.is_owned_by(self.0.0.0.id()) { Some(&self.0) } else { None }
+    pub(in crate::object) fn covers(&self, domain: Domain) -> bool {
+        domain.is_owned_by(self.0.0.0.id())
+    }
+
+    /// Stores to a word of the domain, if the section covers that.
+    #[inline(always)]
+    pub(in crate::object::count) fn try_store(
+        &self,
+        domain: Domain,
+        word: &Word,
+        value: usize,
+    ) -> bool {
+        if !self.covers(domain) {
+            return false;
+        }
+        self.0.store(word, value);
+        true
+    }
+
+    #[inline(always)]
+    pub(in crate::object::count) fn end(self) {
+        self.0.end();
     }
 }

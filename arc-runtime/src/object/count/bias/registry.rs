@@ -203,7 +203,7 @@ impl Drop for Lease {
     }
 }
 
-/// Gives this thread a record, unless bias is off.
+/// This thread's record, which it is given now if it has none, unless bias is off.
 #[inline(always)]
 pub(in crate::object) fn take_record() -> Option<OwnRecord> {
     #[cold]
@@ -216,7 +216,10 @@ pub(in crate::object) fn take_record() -> Option<OwnRecord> {
         OwnRecord::set_current(lease.0.get());
         OwnRecord::current()
     }
-    if barrier::MAY_EXIST && UNBIASED.load(Relaxed) == 0 { take() } else { None }
+    match OwnRecord::current() {
+        None if barrier::MAY_EXIST && UNBIASED.peek() == 0 => take(),
+        record => record,
+    }
 }
 
 pub(crate) fn is_enabled() -> bool {

@@ -12,10 +12,10 @@ use crate::platform::sync::{Word, constructor, limit};
 const CLOSED: usize = 1;
 /// Few enough that adding them to a header cannot pass its headroom.
 const MOST_REFERENCES: usize = limit(1 << 14, 2);
-/// A retain is this many votes for its object, and one against any other. So an object wins if it
-/// has over a fifth of its slot's atomic retains, and after at least 512 of them.
+/// A retain that votes is this many votes for its object, and one against any other. So an object
+/// wins if it has over a fifth of its slot's atomic retains, and after some 500 of them.
 const VOTES_PER_RETAIN: u32 = if cfg!(arc_loom) { 1 } else { 4 };
-const VOTES_TO_WIN: u32 = if cfg!(arc_loom) { 3 } else { 2048 };
+const VOTES_TO_WIN: u32 = if cfg!(arc_loom) { 3 } else { 64 };
 
 #[repr(align(32))]
 pub(in crate::object::count) struct Slot {
@@ -50,22 +50,22 @@ impl Slot {
 
     #[inline(always)]
     pub(super) fn is_open_for(&self, address: usize) -> bool {
-        self.object.load(Relaxed) == address
+        self.object.peek() == address
     }
 
     /// Adds one or takes one, if the count stays in range. The caller is in a section.
     #[inline(always)]
     pub(super) fn try_add(&self, delta: usize) -> bool {
-        let count = self.count.load(Relaxed).wrapping_add(delta);
-        if count <= MOST_REFERENCES {
-            self.count.store(count, Release);
+        let count = self.count.peek().wrapping_add(delta);
+        if count > MOST_REFERENCES {
+            return false;
         }
-        count <= MOST_REFERENCES
+        self.count.store(count, Release);
+        true
     }
 
     /// A vote, so that a million objects that are each used a little promote none. Says whether this
     /// one has won.
-    #[inline(always)]
     pub(in crate::object::count) fn vote(&self, address: usize) -> bool {
         let votes = self.votes.load(Relaxed);
         let candidate = if votes == 0 { address } else { self.candidate.load(Relaxed) };

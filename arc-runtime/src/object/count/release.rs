@@ -1,0 +1,291 @@
+//! Release.
+//!
+//! A few instructions are inlined, for a confined object or for the owner of an atomic one. The rest
+//! is one call. After its subtraction a releaser does not touch the object, unless it was the last
+//! (I5).
+
+use std::sync::atomic::Ordering::{Acquire, Release};
+
+use super::access::{Counted, Plain, Shareable, Unknown, Way, Which};
+use super::bias::record::{Outlook, OwnRecord};
+use super::bias::registry::are_all_counts_plain;
+use super::{hot, spill};
+use crate::object::descriptor::Descriptor;
+use crate::object::events::{self, Kind};
+use crate::object::header::{self, Counting, Header, RestOfClass};
+use crate::object::isa::{HOT, Isa, ONE, REFILL_AT, SPILLED};
+use crate::platform::report::fatal;
+use crate::platform::sync::prefetch_for_update;
+
+const MINUS_ONE: usize = ONE.wrapping_neg();
+
+/// One reference that is being given up. Unlike an `OwnedObject`, it knows how it is counted.
+#[must_use]
+#[repr(transparent)]
+pub(in crate::object) struct Count<Object>(Object);
+
+#[derive(Clone, Copy)]
+#[must_use]
+pub(in crate::object) enum Released {
+    /// Others hold the object, and may have freed it by now.
+    Survives,
+    /// The caller must tear the object down, before it runs any other code.
+    WasLast,
+}
+
+/// An object whose last release this thread has just made, and a word from its header.
+#[must_use]
+struct Last<'a>(&'a Header, Isa);
+
+/// A confined object whose last inline reference has just been subtracted.
+#[must_use]
+#[repr(transparent)]
+struct Emptied<'a>(Plain<'a>);
+
+/// What came of the usual ways to release an atomic object.
+#[must_use]
+enum Attempt<'a> {
+    Finished(Option<Last<'a>>),
+    Unchanged(Count<Shareable<'a>>),
+}
+
+impl Last<'_> {
+    #[inline(always)]
+    fn deallocate(self) {
+        let Self(header, isa) = self;
+        // SAFETY: no reference is left (I2), and the function is that of the object's class (I7).
+        unsafe { (header::class_in(isa, header.rest_of_class).deallocate)(header.allocation()) }
+    }
+}
+
+impl<Object> Count<Object> {
+    /// # Safety
+    /// The caller gives up a reference that it owns, and uses no copy of `object` that rested on it.
+    #[inline(always)]
+    pub(in crate::object) unsafe fn new(object: Object) -> Self {
+        Self(object)
+    }
+}
+
+impl Count<Counted<'_>> {
+    /// Releases, and destroys the object if that was its last reference.
+    #[inline(always)]
+    pub(in crate::object) fn give_up(self) {
+        match self.0.way() {
+            Way::Confined(object) => Count(object).give_up(),
+            Way::Atomic(object) => Count(object).give_up(),
+        }
+    }
+}
+
+impl Count<Unknown<'_>> {
+    /// Releases, and destroys the object if that was its last reference.
+    #[inline(never)]
+    pub(in crate::object) fn give_up(self) {
+        #[inline(never)]
+        fn give_up_atomic(count: Count<Shareable>) {
+            count.give_up();
+        }
+        match self.0.counted().way() {
+            Way::Confined(object) => Count(object).give_up(),
+            Way::Atomic(object) => give_up_atomic(Count(object)),
+        }
+    }
+}
+
+impl Counted<'_> {
+    /// # Safety
+    /// The caller gives up a reference that it owns, and does as the result says.
+    #[inline(always)]
+    pub(in crate::object) unsafe fn release(self) -> Released {
+        let last = match self.way() {
+            Way::Confined(object) if Isa(object.add_to_main(MINUS_ONE)).is_out_of_range() => {
+                Emptied(object).refill()
+            }
+            Way::Confined(_) => None,
+            Way::Atomic(object) => Count(object).release(),
+        };
+        if let Some(_) = last { Released::WasLast } else { Released::Survives }
+    }
+}
+
+impl Count<Plain<'_>> {
+    /// Releases, and destroys the object if that was its last reference.
+    #[inline(always)]
+    pub(in crate::object) fn give_up(self) {
+        #[inline(never)]
+        fn finish(object: Emptied) {
+            if let Some(last) = object.refill() {
+                last.deallocate();
+            }
+        }
+        events::object(Kind::Release, self.0.get());
+        if Isa(self.0.add_to_main(MINUS_ONE)).is_out_of_range() {
+            finish(Emptied(self.0));
+        }
+    }
+}
+
+impl<'a> Emptied<'a> {
+    /// Gives the object if it has nothing spilled to refill from.
+    #[inline(always)]
+    fn refill(self) -> Option<Last<'a>> {
+        #[cold]
+        #[inline(never)]
+        fn from_side_table(object: Plain) {
+            object.get().class().maker.require_this_copy();
+            // SAFETY: a `Plain` is alive (I2), and is this thread's (I3).
+            unsafe { spill::refill(object.get().address(), Counting::Confined) }
+        }
+        let isa = Isa(self.0.main());
+        if isa.has(SPILLED) {
+            from_side_table(self.0);
+            return None;
+        }
+        Some(Last(self.0.get(), isa))
+    }
+}
+
+impl<'a> Count<Shareable<'a>> {
+    /// Releases, and destroys the object if that was its last reference.
+    #[inline]
+    pub(in crate::object) fn give_up(self) {
+        #[inline(never)]
+        fn finish(count: Count<Shareable>, outlook: Outlook) {
+            match count.attempt(outlook) {
+                Attempt::Finished(None) => {}
+                Attempt::Finished(Some(last)) => last.deallocate(),
+                Attempt::Unchanged(count) => finish_slowly(count),
+            }
+        }
+        #[inline(never)]
+        fn finish_slowly(count: Count<Shareable>) {
+            if let Some(last) = count.subtract() {
+                last.deallocate();
+            }
+        }
+        events::object(Kind::Release, self.0.get());
+        let outlook = Outlook::now();
+        if !self.is_released_as_owner(outlook) {
+            finish(self, outlook);
+        }
+    }
+
+    #[inline]
+    fn release(self) -> Option<Last<'a>> {
+        let outlook = Outlook::now();
+        if self.is_released_as_owner(outlook) {
+            return None;
+        }
+        match self.attempt(outlook) {
+            Attempt::Finished(last) => last,
+            Attempt::Unchanged(count) => count.subtract(),
+        }
+    }
+
+    /// Subtracts the reference, if this thread owns the domain and there is nothing more to do.
+    #[inline(always)]
+    fn is_released_as_owner(&self, outlook: Outlook) -> bool {
+        let Some(record) = outlook.record_if_expecting_own() else { return false };
+        let isa = self.0.get().snapshot().released();
+        !isa.needs_attention() && record.try_store(self.0.domain(), &self.0.get().isa, isa.0)
+    }
+
+    #[inline(always)]
+    fn attempt(self, outlook: Outlook) -> Attempt<'a> {
+        let (object, header) = (self.0, self.0.get());
+        // The header has been read already then, and is the cheapest thing to ask.
+        if let Some(record) = outlook.record_if_expecting_own() {
+            let isa = Isa(header.isa.load(Acquire));
+            if isa.is_unique()
+                || isa.inline_count_is_one()
+                    && !isa.has(SPILLED)
+                    && record.try_store(object.domain(), &header.isa, isa.released().0)
+            {
+                return Attempt::Finished(Some(Last(header, isa)));
+            }
+        }
+        let record = outlook.record();
+        if let Some(record) = record
+            && record.try_release_hot(header.address())
+        {
+            return Attempt::Finished(None);
+        }
+        prefetch_for_update(&header.isa);
+        let isa = Isa(header.isa.load(Acquire));
+        if isa.is_unique() {
+            return Attempt::Finished(Some(Last(header, isa)));
+        }
+        if let None = record
+            && are_all_counts_plain()
+        {
+            let (pointer, rest) = (&raw const *header, header.rest_of_class);
+            let before = Isa(header.isa.fetch_add(MINUS_ONE, Release));
+            // SAFETY: that was the subtraction of this reference (I2).
+            return Attempt::Finished(unsafe { after_subtraction(pointer, rest, before) });
+        }
+        if outlook.expects_shared()
+            && !isa.released().needs_attention()
+            && object.domain().is_shared()
+            && header.isa.compare_and_swap(isa.0, isa.released().0) == isa.0
+        {
+            return Attempt::Finished(None);
+        }
+        Attempt::Unchanged(self)
+    }
+
+    /// Serves any case that no slot does, and corrects the outlook.
+    #[inline]
+    fn subtract(self) -> Option<Last<'a>> {
+        /// The object may become hot at any moment, so the test and the subtraction are one step.
+        #[inline(always)]
+        fn unless_last_of_hot(isa: usize) -> Option<usize> {
+            let isa = Isa(isa);
+            if isa.has(HOT) && isa.inline_count_is_one() { None } else { Some(isa.released().0) }
+        }
+        let object = self.0.counted();
+        let (pointer, rest) = (&raw const *object.get(), object.get().rest_of_class);
+        if let Some(record) = OwnRecord::current() {
+            record.expect_shared(object.domain().is_shared());
+        }
+        loop {
+            match object.update(Which::Main, unless_last_of_hot) {
+                // SAFETY: that was the subtraction of this reference (I2).
+                Ok(before) => return unsafe { after_subtraction(pointer, rest, Isa(before)) },
+                Err(_) => hot::cool(object),
+            }
+        }
+    }
+}
+
+/// # Safety
+/// The caller has just subtracted a reference from this atomic header, which then had these parts.
+#[inline(always)]
+unsafe fn after_subtraction<'a>(
+    header: *const Header,
+    rest: RestOfClass,
+    before: Isa,
+) -> Option<Last<'a>> {
+    #[cold]
+    #[inline(never)]
+    extern "C" fn keep_filled(address: usize, class: &Descriptor, before: Isa) {
+        if before.inline_count_is_one() {
+            fatal("too many threads released one object at the same instant");
+        } else if before.released().inline_count() <= REFILL_AT {
+            class.maker.require_this_copy();
+            // SAFETY: an atomic refill asks for nothing (I5).
+            unsafe { spill::refill(address, Counting::Atomic) }
+        }
+    }
+    // SAFETY: the parts are of one header (I7), and only the last releaser touches it (I5).
+    unsafe {
+        if before.has(SPILLED) {
+            keep_filled(header.addr(), header::class_in(before, rest), before);
+        } else if before.inline_count_is_one() {
+            // A load rather than a fence, which ThreadSanitizer does not understand.
+            let isa = (*header).isa.load(Acquire);
+            return Some(Last(&*header, Isa(isa)));
+        }
+    }
+    None
+}
