@@ -58,7 +58,6 @@
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![debugger_visualizer(gdb_script_file = "../debugger/gdb.py")]
 #![expect(
-    clippy::cast_lossless,
     clippy::manual_map,
     clippy::ptr_as_ptr,
     clippy::question_mark,

@@ -118,13 +118,19 @@ impl Threading for Atomic {
             }
         }
         let outlook = Outlook::now();
-        if let Some(record) = outlook.record_if_expecting_own()
+        if let Some(record) = outlook.record_if_expecting_own() {
             // SAFETY: qualifiers are sealed, and each one's `load_within` only retains (I4).
-            && let Some(loaded) = unsafe {
-                cell.read_if_owned(record, #[inline(always)] |value, section| value.load_within(section))
+            #[expect(clippy::redundant_closure_for_method_calls, reason = "only a closure inlines")]
+            let loaded = unsafe {
+                cell.read_if_owned(
+                    record,
+                    #[inline(always)]
+                    |value, section| value.load_within(section),
+                )
+            };
+            if let Some(loaded) = loaded {
+                return reported::<Q>(loaded);
             }
-        {
-            return reported::<Q>(loaded);
         }
         load_shared(cell, outlook)
     }

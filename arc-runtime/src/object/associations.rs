@@ -7,7 +7,6 @@ use std::mem::MaybeUninit;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::side_table::key::Key;
-use crate::object::count::access::Which;
 use crate::object::count::bias::domain::Domain;
 use crate::object::events;
 use crate::object::header::{Counting, Header};
@@ -152,7 +151,7 @@ pub(crate) fn set(
     };
     let table = key_of(owner);
     if let Some(owner) = owner.counted().filter(|owner| !owner.isa().has(HAS_ASSOCIATIONS)) {
-        let _ = owner.update(Which::Main, |isa| Some(isa | HAS_ASSOCIATIONS));
+        let _ = owner.update(|isa| Some(isa | HAS_ASSOCIATIONS));
     }
     let old =
         lock(table).entry(table).or_default().insert(key, Association { held: stored, typed });

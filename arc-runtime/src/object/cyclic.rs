@@ -4,14 +4,12 @@
 //! is whole, so a construction that fails has only a weak reference to give up.
 
 use std::ptr::NonNull;
-use std::sync::atomic::Ordering::Relaxed;
 
-use super::weak::entry::WeakEntry;
-use super::weak::protocol::EntryRef;
+use super::weak::entry::EntryRef;
 use super::weak::word::{OwnedWeak, WeakWord};
 use crate::object::birth::{self, Described};
-use crate::object::count::access::{Counted, Which};
-use crate::object::header::Header;
+use crate::object::count::access::CountedAs;
+use crate::object::header::{Counting, Header};
 use crate::object::instance::Instance;
 use crate::platform::slabs;
 
@@ -24,26 +22,40 @@ use crate::platform::slabs;
 pub(crate) unsafe fn allocate_cyclic<T: Instance>(
     build: impl FnOnce(Header, OwnedWeak) -> T,
 ) -> NonNull<T> {
-    let header = birth::new_header(T::DESCRIPTOR, T::COUNTING).0;
-    // SAFETY: only this thread has the header, which is read for its domain (I3). The entry starts
-    // with two references, one for each word, and the object's keeps it to the end (I6).
+    // SAFETY: the caller's promise is the one that this asks for, and a `T` is counted that way (I1).
+    unsafe {
+        match T::COUNTING {
+            Counting::Confined => allocate_counted_as::<false, T>(build),
+            Counting::Atomic => allocate_counted_as::<true, T>(build),
+        }
+    }
+}
+
+/// # Safety
+/// As for [`allocate_cyclic`], and a `T` is counted that way.
+#[inline(always)]
+#[track_caller]
+unsafe fn allocate_counted_as<const IS_ATOMIC: bool, T: Instance>(
+    build: impl FnOnce(Header, OwnedWeak) -> T,
+) -> NonNull<T> {
+    let (header, domain) = birth::new_header(T::DESCRIPTOR, T::COUNTING);
+    // SAFETY: the entry starts with two references, one for each word, and the object's keeps it to
+    // the end (I6).
     let (entry, the_objects, the_callers) = unsafe {
-        let address = EntryRef::allocate(Counted::new(&header, T::COUNTING)).get().address();
-        let entry = Counted::new(WeakEntry::at(address), T::COUNTING);
-        entry.get().object.store(0, Relaxed);
+        let entry = EntryRef::<IS_ATOMIC>::allocate(0, domain);
         let word = WeakWord::naming(entry).bits();
         (entry, OwnedWeak::from_bits(word), OwnedWeak::from_bits(word))
     };
     let value = build(header, the_callers);
     let memory = slabs::allocate(&value.shape()).cast::<T>();
     // SAFETY: the memory is fresh and has the value's shape (I10), so now it is an object (I1). It
-    // has no entry yet, and takes over its reference to this one (I6).
+    // has no entry yet, and takes over its reference to this one, which is of its domain (I6).
     unsafe {
         memory.write(value);
-        Counted::new(memory.cast::<Header>().as_ref(), T::COUNTING).try_attach(entry);
+        CountedAs::new(memory.as_ptr().cast()).try_attach(entry);
         the_objects.into_bits();
         birth::announce(memory.as_ptr());
     }
-    let _ = entry.update(Which::Main, |_nil| Some(memory.addr().get()));
+    let _ = entry.update(|_nil| Some(memory.addr().get()));
     memory
 }

@@ -2,7 +2,7 @@
 //!
 //! A `&Header` is of allocated memory, and may be read. Changing one takes a `count::Counted`.
 
-use std::ptr::{self, NonNull};
+use std::ptr::NonNull;
 
 use super::descriptor::Descriptor;
 use super::isa::{self, Isa};
@@ -38,7 +38,7 @@ impl Header {
     pub(super) fn new(class: &'static Descriptor, flags: usize, stamp: usize) -> Self {
         #[cfg(target_pointer_width = "64")]
         let (Some(Isa(isa)), rest_of_class) =
-            (Isa::new(ptr::from_ref(class).expose_provenance(), flags), RestOfClass())
+            (Isa::new(&raw const *class as usize, flags), RestOfClass())
         else {
             refuse_class()
         };
@@ -52,18 +52,18 @@ impl Header {
     #[inline(always)]
     pub(super) unsafe fn at<'a>(address: usize) -> &'a Self {
         // SAFETY: an object starts with its header, and `slabs` exposed its provenance (I1).
-        unsafe { flat::borrow(ptr::with_exposed_provenance(address)) }
+        unsafe { flat::borrow(address as *const Self) }
     }
 
     #[inline(always)]
     pub(crate) fn address(&self) -> usize {
-        ptr::from_ref(self).addr()
+        &raw const *self as usize
     }
 
     /// A pointer that may reach, and free, the whole allocation.
     #[inline(always)]
     pub(crate) fn allocation<T>(&self) -> NonNull<T> {
-        let pointer = ptr::with_exposed_provenance_mut::<T>(self.address());
+        let pointer = &raw const *self as usize as *mut T;
         // SAFETY: it is a reference's address, so not null (I1). The checked ways to say so are
         // several calls in a debug build.
         unsafe { std::mem::transmute::<*mut T, NonNull<T>>(pointer) }
@@ -107,7 +107,7 @@ extern "C" fn refuse_class() -> ! {
 pub(super) unsafe fn class_in(isa: Isa, rest: RestOfClass) -> &'static Descriptor {
     #[cfg(target_pointer_width = "64")]
     // SAFETY: `Header::new` packed the exposed address of a static descriptor (I7).
-    return unsafe { flat::borrow(ptr::with_exposed_provenance(isa.class_address())) };
+    return unsafe { flat::borrow(isa.class_address() as *const Descriptor) };
     #[cfg(target_pointer_width = "32")]
     return rest.0;
 }

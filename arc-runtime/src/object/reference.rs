@@ -9,7 +9,7 @@ use std::mem::ManuallyDrop;
 use std::num::NonZero;
 use std::ptr::NonNull;
 
-use super::count::access::{Counted, Plain, Shareable, Unknown};
+use super::count::access::{Counted, Plain, Shareable, Untold, Way};
 use super::count::bias::record::WideSection;
 use super::count::release::Count;
 use super::descriptor::Descriptor;
@@ -98,7 +98,7 @@ impl<'a> ObjectRef<'a> {
                     counting,
                 )),
                 None if self.is_tagged() => None,
-                None => Some(Unknown::new(Header::at(self.address())).counted()),
+                None => Some(Untold::at(self.address()).counted()),
             }
         }
     }
@@ -145,6 +145,14 @@ impl<'a> ObjectRef<'a> {
         OwnedObject(self.pointer)
     }
 
+    /// The same with no call, for code that is itself out of line.
+    #[inline(always)]
+    #[cfg(feature = "objc-abi")]
+    pub(crate) fn retain_inline(self) -> OwnedObject {
+        self.add_count_inline();
+        OwnedObject(self.pointer)
+    }
+
     /// Retains, for a caller that keeps track of the count by itself.
     #[inline(always)]
     pub(crate) fn add_count(self) {
@@ -153,10 +161,10 @@ impl<'a> ObjectRef<'a> {
         // is known starts with a header and is counted that way (I1).
         unsafe {
             match self.known {
-                Some(Counting::Confined) => Plain::new(flat::borrow(header)).retain(),
-                Some(Counting::Atomic) => Shareable::new(flat::borrow(header)).retain(),
+                Some(Counting::Confined) => Plain::new(header).retain(),
+                Some(Counting::Atomic) => Shareable::new(header).retain(),
                 None if self.is_tagged() => return,
-                None => Unknown::new(Header::at(self.address())).retain(),
+                None => Untold::at(self.address()).retain(),
             }
         }
         self.report(Kind::Retain);
@@ -174,7 +182,9 @@ impl<'a> ObjectRef<'a> {
     #[inline(always)]
     pub(crate) fn try_retain_within(self, section: &WideSection) -> bool {
         match self.counted() {
-            Some(object) => object.try_retain_within(section),
+            Some(object) => {
+                matches!(object.way(), Way::Atomic(object) if object.try_retain_within(section))
+            }
             None => true,
         }
     }
@@ -190,12 +200,10 @@ impl<'a> ObjectRef<'a> {
         // starts with a header and is counted that way (I1).
         unsafe {
             match self.known {
-                Some(Counting::Confined) => Count::new(Plain::new(flat::borrow(header))).give_up(),
-                Some(Counting::Atomic) => {
-                    Count::new(Shareable::new(flat::borrow(header))).give_up()
-                }
+                Some(Counting::Confined) => Count::new(Plain::new(header)).give_up(),
+                Some(Counting::Atomic) => Count::new(Shareable::new(header)).give_up(),
                 None if self.is_tagged() => {}
-                None => Count::new(Unknown::new(Header::at(self.address()))).give_up(),
+                None => Count::new(Untold::at(self.address())).give_up(),
             }
         }
     }
@@ -205,6 +213,21 @@ impl PartialEq for ObjectRef<'_> {
     #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
         self.address() == other.address()
+    }
+}
+
+/// An [`ObjectRef`] whose type says nothing, in one register. An `Option` of it is passed as C
+/// passes a pointer that may be nil.
+#[cfg(feature = "objc-abi")]
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub(crate) struct Unknown<'a>(NonNull<u8>, PhantomData<&'a Header>);
+
+#[cfg(feature = "objc-abi")]
+impl<'a> Unknown<'a> {
+    #[inline(always)]
+    pub(crate) fn get(self) -> ObjectRef<'a> {
+        ObjectRef { pointer: self.0, known: None, alive: PhantomData }
     }
 }
 
@@ -233,6 +256,17 @@ impl OwnedObject {
     #[inline(always)]
     pub(crate) unsafe fn from_address(address: NonZero<usize>) -> Self {
         Self(NonNull::with_exposed_provenance(address))
+    }
+
+    /// The same, for an address that the caller knows not to be zero.
+    ///
+    /// # Safety
+    /// As for [`Self::from_address`].
+    #[inline(always)]
+    pub(super) unsafe fn at(address: usize) -> Self {
+        // SAFETY: the type is transparently a pointer that is not null (I1). The checked ways to say
+        // so are several calls in a debug build.
+        unsafe { std::mem::transmute::<*mut u8, Self>(address as *mut u8) }
     }
 
     #[inline(always)]

@@ -51,6 +51,7 @@ pub(crate) union Overlay<P> {
 #[repr(transparent)]
 pub(crate) struct FlatCell<T>(UnsafeCell<T>);
 
+#[expect(clippy::transmute_ptr_to_ref, reason = "following the pointer would check it")]
 impl<T: Copy> FlatCell<T> {
     pub(crate) const fn new(value: T) -> Self {
         Self(UnsafeCell::new(value))
@@ -59,13 +60,13 @@ impl<T: Copy> FlatCell<T> {
     #[inline(always)]
     pub(crate) fn get(&self) -> T {
         // SAFETY: the cell is not `Sync` (I3), and no borrow of its value outlasts a call.
-        *unsafe { borrow(&raw const *self as *const T) }
+        *unsafe { transmute::<*const Self, &T>(self) }
     }
 
     #[inline(always)]
     pub(crate) fn set(&self, value: T) {
         // SAFETY: the cell is not `Sync` (I3), and no borrow of its value outlasts a call.
-        *unsafe { borrow_mut(&raw const *self as *mut T) } = value;
+        *unsafe { transmute::<*const Self, &mut T>(self) } = value;
     }
 
     pub(crate) fn replace(&self, value: T) -> T {

@@ -7,19 +7,18 @@
 
 #[cfg(arc_x86_64_atomics)]
 use std::arch::asm;
+use std::mem::transmute;
 use std::sync::atomic::{AtomicUsize, Ordering};
-
-use super::flat;
 
 /// Gives the result of the instruction, which acts on the word at `{0}`, or else of std's form.
 macro_rules! instruction_or {
-    ($word:ident, ($text:literal $($operands:tt)*) => $result:expr, $portable:expr) => {{
+    ($word:ident, ($text:literal $($operands:tt)*) $(=> $result:expr)?, $portable:expr) => {{
         #[cfg(arc_x86_64_atomics)]
         // SAFETY: the instruction is the one that std's form compiles to, on a word that is borrowed
         // and so aligned (I13).
         unsafe { asm!($text, in(reg) $word $($operands)*) };
         #[cfg(arc_x86_64_atomics)]
-        return $result;
+        return $($result)?;
         #[cfg(not(arc_x86_64_atomics))]
         return $portable;
     }};
@@ -30,12 +29,13 @@ macro_rules! instruction_or {
 pub(crate) struct Word(AtomicUsize);
 
 #[allow(unused_variables, reason = "an instruction needs no ordering, and std's form no register")]
+#[expect(clippy::transmute_ptr_to_ref, reason = "a debug build would check the pointer")]
 impl Word {
     #[inline(always)]
     pub(crate) const fn new(value: usize) -> Self {
         // SAFETY: std guarantees that an atomic has its integer's size and bit validity (I1). Its
         // `new` is a call in a debug build.
-        unsafe { std::mem::transmute::<usize, Self>(value) }
+        unsafe { transmute::<usize, Self>(value) }
     }
 
     /// A relaxed load.
@@ -77,7 +77,7 @@ impl Word {
     pub(crate) fn store(&self, value: usize, order: Ordering) {
         instruction_or!(
             self,
-            ("mov [{0}], {1}", in(reg) value, options(nostack, preserves_flags)) => (),
+            ("mov [{0}], {1}", in(reg) value, options(nostack, preserves_flags)),
             self.0.store(value, order)
         )
     }
@@ -132,8 +132,8 @@ impl Word {
     /// No other thread writes the word meanwhile.
     #[inline(always)]
     pub(crate) unsafe fn get_plain(&self) -> usize {
-        // SAFETY: the caller rules out a race (I3).
-        *unsafe { flat::borrow(self.as_plain()) }
+        // SAFETY: the word is transparently a cell, and the caller rules out a race (I3).
+        *unsafe { transmute::<*const Self, &usize>(self) }
     }
 
     /// A store that the optimiser may merge or remove.
@@ -142,8 +142,8 @@ impl Word {
     /// No other thread reads or writes the word meanwhile.
     #[inline(always)]
     pub(crate) unsafe fn set_plain(&self, value: usize) {
-        // SAFETY: the caller rules out a race (I3).
-        *unsafe { flat::borrow_mut(self.as_plain()) } = value;
+        // SAFETY: the word is transparently a cell, and the caller rules out a race (I3).
+        *unsafe { transmute::<*const Self, &mut usize>(self) } = value;
     }
 
     /// An addition that the optimiser may merge or remove. It gives the new value.
@@ -152,16 +152,10 @@ impl Word {
     /// No other thread reads or writes the word meanwhile.
     #[inline(always)]
     pub(crate) unsafe fn add_plain(&self, delta: usize) -> usize {
-        // SAFETY: the caller rules out a race (I3).
-        let word = unsafe { flat::borrow_mut(self.as_plain()) };
+        // SAFETY: the word is transparently a cell, and the caller rules out a race (I3).
+        let word = unsafe { transmute::<*const Self, &mut usize>(self) };
         *word = word.wrapping_add(delta);
         *word
-    }
-
-    /// The word is transparently a cell. A cast costs a debug build less than `as_ptr` does.
-    #[inline(always)]
-    fn as_plain(&self) -> *mut usize {
-        std::ptr::from_ref(self) as *mut usize
     }
 }
 

@@ -3,6 +3,7 @@
 //! in meaning.
 
 use std::marker::PhantomData;
+use std::mem::transmute;
 use std::sync::atomic::Ordering;
 
 use super::bias::domain::Domain;
@@ -12,28 +13,19 @@ use crate::platform::sync::Word;
 
 /// Two words of one domain: a header or a weak entry.
 pub(crate) trait Stamped {
-    fn main_word(&self) -> &Word;
-    /// The one whose low bits name the domain. They never change.
-    fn stamped_word(&self) -> &Word;
+    /// [`MAIN`] or [`STAMPED`].
+    fn word<const WHICH: bool>(&self) -> &Word;
 }
+
+pub(in crate::object) const MAIN: bool = true;
+/// The word whose low bits name the domain. They never change.
+pub(in crate::object) const STAMPED: bool = false;
 
 impl Stamped for Header {
     #[inline(always)]
-    fn main_word(&self) -> &Word {
-        &self.isa
+    fn word<const WHICH: bool>(&self) -> &Word {
+        if WHICH { &self.isa } else { &self.extension }
     }
-
-    #[inline(always)]
-    fn stamped_word(&self) -> &Word {
-        &self.extension
-    }
-}
-
-/// One of the two words.
-#[derive(Clone, Copy)]
-pub(in crate::object) enum Which {
-    Main,
-    Stamped,
 }
 
 /// A header or a weak entry that is in use for `'a`, on a thread that may count it.
@@ -44,13 +36,12 @@ pub(crate) struct Counted<'a, T = Header> {
     on_this_thread: PhantomData<*const ()>,
 }
 
-/// A [`Counted`] that is known to be confined, so that nothing has to ask again.
+/// A [`Counted`] whose type says how, so that nothing has to ask again.
 #[repr(transparent)]
-pub(in crate::object) struct Plain<'a, T = Header>(&'a T, PhantomData<*const ()>);
+pub(crate) struct CountedAs<'a, const IS_ATOMIC: bool, T = Header>(&'a T, PhantomData<*const ()>);
 
-/// A [`Counted`] that is known to be atomic, in one register.
-#[repr(transparent)]
-pub(crate) struct Shareable<'a, T = Header>(&'a T);
+pub(crate) type Plain<'a, T = Header> = CountedAs<'a, false, T>;
+pub(crate) type Shareable<'a, T = Header> = CountedAs<'a, true, T>;
 
 /// A [`Counted`] object whose header has yet to say how, in one register.
 ///
@@ -58,106 +49,64 @@ pub(crate) struct Shareable<'a, T = Header>(&'a T);
 /// passes an atomic object on to another, so that a confined one saves no registers.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub(in crate::object) struct Unknown<'a>(&'a Header, PhantomData<*const ()>);
+pub(in crate::object) struct Untold<'a>(&'a Header, PhantomData<*const ()>);
 
-impl<'a> Unknown<'a> {
+pub(in crate::object) enum Way<'a, T = Header> {
+    Confined(Plain<'a, T>),
+    Atomic(Shareable<'a, T>),
+}
+
+/// Evaluates the body with a [`Counted`] as whichever [`CountedAs`] it is.
+macro_rules! either_way {
+    ($counted:expr, |$known:ident| $body:expr) => {
+        match $counted.way() {
+            $crate::object::count::access::Way::Confined($known) => $body,
+            $crate::object::count::access::Way::Atomic($known) => $body,
+        }
+    };
+}
+
+pub(in crate::object) use either_way;
+
+impl<T> Clone for Counted<'_, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Counted<'_, T> {}
+
+impl<T, const IS_ATOMIC: bool> Clone for CountedAs<'_, IS_ATOMIC, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T, const IS_ATOMIC: bool> Copy for CountedAs<'_, IS_ATOMIC, T> {}
+
+impl<'a> Untold<'a> {
     /// # Safety
-    /// Something holds a reference to the object for `'a`, and a confined one is this thread's.
+    /// The address is a heap object's. Something holds a reference to it for `'a`, and a confined
+    /// one is this thread's.
     #[inline(always)]
-    pub(in crate::object) unsafe fn new(object: &'a Header) -> Self {
-        Self(object, PhantomData)
+    pub(in crate::object) unsafe fn at(address: usize) -> Self {
+        // SAFETY: the object is allocated for `'a` (I2).
+        Self(unsafe { Header::at(address) }, PhantomData)
     }
 
     #[inline(always)]
     pub(in crate::object) fn counted(self) -> Counted<'a> {
         Counted { target: self.0, counting: self.0.counting(), on_this_thread: PhantomData }
     }
-}
-
-/// How a [`Counted`] is counted, with the proof.
-pub(in crate::object) enum Way<'a, T = Header> {
-    Confined(Plain<'a, T>),
-    Atomic(Shareable<'a, T>),
-}
-
-impl<'a, T: Stamped> Shareable<'a, T> {
-    /// # Safety
-    /// The target is atomic. Something holds a reference to it for `'a`, or this thread has made
-    /// the last release.
-    #[inline(always)]
-    pub(in crate::object) unsafe fn new(target: &'a T) -> Self {
-        Self(target)
-    }
 
     #[inline(always)]
-    pub(in crate::object) fn get(self) -> &'a T {
-        self.0
-    }
-
-    #[inline(always)]
-    pub(in crate::object) fn counted(self) -> Counted<'a, T> {
-        Counted { target: self.0, counting: Counting::Atomic, on_this_thread: PhantomData }
-    }
-
-    #[inline(always)]
-    pub(in crate::object) fn domain(self) -> Domain {
-        Domain::stamped_on(self.0.stamped_word())
-    }
-}
-
-impl<'a, T: Stamped> Plain<'a, T> {
-    /// # Safety
-    /// The target is confined and this thread's. Something holds a reference to it for `'a`, or
-    /// this thread has made the last release.
-    #[inline(always)]
-    pub(in crate::object) unsafe fn new(target: &'a T) -> Self {
-        Self(target, PhantomData)
-    }
-
-    #[inline(always)]
-    pub(in crate::object) fn get(self) -> &'a T {
-        self.0
-    }
-
-    #[inline(always)]
-    pub(in crate::object) fn counted(self) -> Counted<'a, T> {
-        Counted { target: self.0, counting: Counting::Confined, on_this_thread: PhantomData }
-    }
-
-    #[inline(always)]
-    pub(in crate::object) fn main(self) -> usize {
-        // SAFETY: `new` was promised that no other thread reaches the word (I3).
-        unsafe { self.0.main_word().get_plain() }
-    }
-
-    /// Adds with wrapping, and gives the new value.
-    #[inline(always)]
-    pub(in crate::object) fn add_to_main(self, delta: usize) -> usize {
-        // SAFETY: `new` was promised that no other thread reaches the word (I3).
-        unsafe { self.0.main_word().add_plain(delta) }
-    }
-
-    /// Adds with wrapping, and gives the new value.
-    #[inline(always)]
-    pub(in crate::object) fn add_to_stamped(self, delta: usize) -> usize {
-        // SAFETY: `new` was promised that no other thread reaches the word (I3).
-        unsafe { self.0.stamped_word().add_plain(delta) }
-    }
-}
-
-macro_rules! copy_whatever_the_target {
-    ($($reference:ident),*) => {$(
-        impl<T> Clone for $reference<'_, T> {
-            fn clone(&self) -> Self {
-                *self
-            }
+    pub(in crate::object) fn way(self) -> Way<'a> {
+        match self.0.counting() {
+            Counting::Confined => Way::Confined(CountedAs(self.0, PhantomData)),
+            Counting::Atomic => Way::Atomic(CountedAs(self.0, PhantomData)),
         }
-
-        impl<T> Copy for $reference<'_, T> {}
-    )*};
+    }
 }
-
-copy_whatever_the_target!(Counted, Plain, Shareable);
 
 impl<'a, T: Stamped> Counted<'a, T> {
     /// # Safety
@@ -181,68 +130,109 @@ impl<'a, T: Stamped> Counted<'a, T> {
     #[inline(always)]
     pub(in crate::object) fn way(self) -> Way<'a, T> {
         match self.counting {
-            Counting::Confined => Way::Confined(Plain(self.target, PhantomData)),
-            Counting::Atomic => Way::Atomic(Shareable(self.target)),
+            Counting::Confined => Way::Confined(CountedAs(self.target, PhantomData)),
+            Counting::Atomic => Way::Atomic(CountedAs(self.target, PhantomData)),
         }
-    }
-
-    #[inline(always)]
-    pub(crate) fn domain(self) -> Domain {
-        Domain::stamped_on(self.target.stamped_word())
     }
 
     /// Its domain, if an update would have to wait for another thread. Code that updates under a
     /// lock shares that domain first, outside the lock.
     #[inline]
     pub(crate) fn domain_to_wait_for(self) -> Option<Domain> {
-        Some(self.domain()).filter(|domain| domain.is_anothers())
+        Some(either_way!(self, |target| target.domain())).filter(|domain| domain.is_anothers())
+    }
+
+    /// Reads the main word.
+    #[inline(always)]
+    pub(in crate::object) fn load(self, order: Ordering) -> usize {
+        either_way!(self, |target| target.load::<MAIN>(order))
+    }
+
+    /// Applies `change` to the main word unless it declines, and gives the old value either way.
+    #[inline]
+    pub(in crate::object) fn update(
+        self,
+        change: impl Fn(usize) -> Option<usize>,
+    ) -> Result<usize, usize> {
+        either_way!(self, |target| target.update(change))
+    }
+}
+
+impl<'a, T: Stamped, const IS_ATOMIC: bool> CountedAs<'a, IS_ATOMIC, T> {
+    const COUNTING: Counting = if IS_ATOMIC { Counting::Atomic } else { Counting::Confined };
+
+    /// # Safety
+    /// The pointer is to a `T` that is counted this way, and if confined is this thread's. Something
+    /// holds a reference to it for `'a`, or this thread has made the last release.
+    #[inline(always)]
+    pub(crate) unsafe fn new(target: *const T) -> Self {
+        // SAFETY: the type is transparently a reference, which the caller vouches for (I2).
+        unsafe { transmute::<*const T, Self>(target) }
     }
 
     #[inline(always)]
-    fn word(self, which: Which) -> &'a Word {
-        match which {
-            Which::Main => self.target.main_word(),
-            Which::Stamped => self.target.stamped_word(),
-        }
+    pub(in crate::object) fn get(self) -> &'a T {
+        self.0
     }
 
     #[inline(always)]
-    pub(in crate::object) fn load(self, which: Which, order: Ordering) -> usize {
-        match self.counting {
+    pub(in crate::object) fn address(self) -> usize {
+        &raw const *self.0 as usize
+    }
+
+    #[inline(always)]
+    pub(in crate::object) fn counted(self) -> Counted<'a, T> {
+        Counted { target: self.0, counting: Self::COUNTING, on_this_thread: PhantomData }
+    }
+
+    #[inline(always)]
+    pub(in crate::object) fn domain(self) -> Domain {
+        if IS_ATOMIC { Domain::stamped_on(self.0.word::<STAMPED>()) } else { Domain::NONE }
+    }
+
+    #[inline(always)]
+    pub(in crate::object) fn load<const WHICH: bool>(self, order: Ordering) -> usize {
+        if IS_ATOMIC {
+            self.0.word::<WHICH>().load(order)
+        } else {
             // SAFETY: `new` was promised that no other thread reaches the word (I3).
-            Counting::Confined => unsafe { self.word(which).get_plain() },
-            Counting::Atomic => self.word(which).load(order),
+            unsafe { self.0.word::<WHICH>().get_plain() }
         }
     }
 
     /// Gets the right to update it, which may take a wait for the domain's owner.
     #[inline(always)]
-    pub(in crate::object) fn access(self) -> Access<'a, T> {
-        let right = match self.counting {
-            Counting::Confined => Right::Plain,
-            Counting::Atomic => enter_or_share(self.domain()),
-        };
-        Access { target: self, right }
+    pub(in crate::object) fn access(self) -> Access<'a, IS_ATOMIC, T> {
+        Access {
+            target: self,
+            section: if IS_ATOMIC { enter_or_share(self.domain()) } else { None },
+        }
     }
 
     /// Adds with wrapping, and gives the new value.
     #[inline(always)]
-    pub(in crate::object) fn add(self, which: Which, delta: usize, order: Ordering) -> usize {
-        let access = self.access();
-        let new = access.add(which, delta, order);
-        access.end();
+    pub(in crate::object) fn add<const WHICH: bool>(self, delta: usize, order: Ordering) -> usize {
+        if !IS_ATOMIC {
+            // SAFETY: `new` was promised that no other thread reaches the word (I3).
+            return unsafe { self.0.word::<WHICH>().add_plain(delta) };
+        }
+        let word = self.0.word::<WHICH>();
+        let Some(section) = enter_or_share(self.domain()) else {
+            return word.fetch_add(delta, order).wrapping_add(delta);
+        };
+        let new = section.add(word, delta);
+        section.end();
         new
     }
 
-    /// Applies `change` unless it declines, and gives the old value either way.
+    /// Applies `change` to the main word unless it declines, and gives the old value either way.
     #[inline(always)]
     pub(in crate::object) fn update(
         self,
-        which: Which,
         change: impl Fn(usize) -> Option<usize>,
     ) -> Result<usize, usize> {
         let access = self.access();
-        let old = access.update(which, change);
+        let old = access.update::<MAIN>(change);
         access.end();
         old
     }
@@ -251,59 +241,49 @@ impl<'a, T: Stamped> Counted<'a, T> {
 /// The right to make several updates in a row. It may be a section, so its holder keeps the rules
 /// of one, does not panic, and calls [`Self::end`].
 #[must_use]
-pub(in crate::object) struct Access<'a, T> {
-    target: Counted<'a, T>,
-    right: Right,
+pub(in crate::object) struct Access<'a, const IS_ATOMIC: bool, T> {
+    target: CountedAs<'a, IS_ATOMIC, T>,
+    section: Option<Section>,
 }
 
-enum Right {
-    Plain,
-    Owner(Section),
-    Shared,
-}
-
-impl<T: Stamped> Access<'_, T> {
+impl<T: Stamped, const IS_ATOMIC: bool> Access<'_, IS_ATOMIC, T> {
     /// Adds with wrapping, and gives the new value.
     #[inline(always)]
-    pub(in crate::object) fn add(&self, which: Which, delta: usize, order: Ordering) -> usize {
-        let word = self.target.word(which);
-        match &self.right {
-            // SAFETY: `Counted::new` was promised that no other thread reaches the word (I3).
-            Right::Plain => unsafe { word.add_plain(delta) },
-            Right::Owner(section) => {
-                let new = word.peek().wrapping_add(delta);
-                section.store(word, new);
-                new
-            }
-            Right::Shared => word.fetch_add(delta, order).wrapping_add(delta),
+    pub(in crate::object) fn add<const WHICH: bool>(&self, delta: usize, order: Ordering) -> usize {
+        if !IS_ATOMIC {
+            return self.target.add::<WHICH>(delta, order);
+        }
+        let word = self.target.0.word::<WHICH>();
+        match &self.section {
+            Some(section) => section.add(word, delta),
+            None => word.fetch_add(delta, order).wrapping_add(delta),
         }
     }
 
     /// Applies `change` unless it declines, and gives the old value either way.
     #[inline(always)]
-    pub(in crate::object) fn update(
+    pub(in crate::object) fn update<const WHICH: bool>(
         &self,
-        which: Which,
         change: impl Fn(usize) -> Option<usize>,
     ) -> Result<usize, usize> {
-        let word = self.target.word(which);
-        let old = match &self.right {
-            Right::Plain => self.target.load(which, Ordering::Relaxed),
-            Right::Owner(_) => word.peek(),
-            Right::Shared => return word.update(change),
-        };
+        let word = self.target.0.word::<WHICH>();
+        if IS_ATOMIC && let None = self.section {
+            return word.update(change);
+        }
+        let old = self.target.load::<WHICH>(Ordering::Relaxed);
         let Some(new) = change(old) else { return Err(old) };
-        match &self.right {
-            Right::Owner(section) => section.store(word, new),
+        if IS_ATOMIC && let Some(section) = &self.section {
+            section.store(word, new);
+        } else {
             // SAFETY: what is left is a confined word, which no other thread reaches (I3).
-            _ => unsafe { word.set_plain(new) },
+            unsafe { word.set_plain(new) }
         }
         Ok(old)
     }
 
     #[inline(always)]
     pub(in crate::object) fn end(self) {
-        if let Right::Owner(section) = self.right {
+        if IS_ATOMIC && let Some(section) = self.section {
             section.end();
         }
     }
@@ -311,12 +291,12 @@ impl<T: Stamped> Access<'_, T> {
 
 /// Gives a section if this thread owns the domain. Otherwise the domain is shared from now on.
 #[inline(always)]
-fn enter_or_share(domain: Domain) -> Right {
+fn enter_or_share(domain: Domain) -> Option<Section> {
     if let Some(record) = OwnRecord::current()
         && let Some(section) = record.enter(domain)
     {
-        return Right::Owner(section);
+        return Some(section);
     }
     domain.share();
-    Right::Shared
+    None
 }

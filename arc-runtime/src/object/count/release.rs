@@ -4,9 +4,9 @@
 //! is one call. After its subtraction a releaser does not touch the object, unless it was the last
 //! (I5).
 
-use std::sync::atomic::Ordering::{Acquire, Release};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use super::access::{Counted, Plain, Shareable, Unknown, Way, Which};
+use super::access::{Counted, MAIN, Plain, Shareable, Untold, Way, either_way};
 use super::bias::record::{Outlook, OwnRecord};
 use super::bias::registry::are_all_counts_plain;
 use super::{hot, spill};
@@ -22,7 +22,7 @@ const MINUS_ONE: usize = ONE.wrapping_neg();
 /// One reference that is being given up. Unlike an `OwnedObject`, it knows how it is counted.
 #[must_use]
 #[repr(transparent)]
-pub(in crate::object) struct Count<Object>(Object);
+pub(crate) struct Count<Object>(Object);
 
 #[derive(Clone, Copy)]
 #[must_use]
@@ -62,7 +62,7 @@ impl<Object> Count<Object> {
     /// # Safety
     /// The caller gives up a reference that it owns, and uses no copy of `object` that rested on it.
     #[inline(always)]
-    pub(in crate::object) unsafe fn new(object: Object) -> Self {
+    pub(crate) unsafe fn new(object: Object) -> Self {
         Self(object)
     }
 }
@@ -70,23 +70,20 @@ impl<Object> Count<Object> {
 impl Count<Counted<'_>> {
     /// Releases, and destroys the object if that was its last reference.
     #[inline(always)]
-    pub(in crate::object) fn give_up(self) {
-        match self.0.way() {
-            Way::Confined(object) => Count(object).give_up(),
-            Way::Atomic(object) => Count(object).give_up(),
-        }
+    pub(crate) fn give_up(self) {
+        either_way!(self.0, |object| Count(object).give_up());
     }
 }
 
-impl Count<Unknown<'_>> {
+impl Count<Untold<'_>> {
     /// Releases, and destroys the object if that was its last reference.
     #[inline(never)]
-    pub(in crate::object) fn give_up(self) {
+    pub(crate) fn give_up(self) {
         #[inline(never)]
         fn give_up_atomic(count: Count<Shareable>) {
             count.give_up();
         }
-        match self.0.counted().way() {
+        match self.0.way() {
             Way::Confined(object) => Count(object).give_up(),
             Way::Atomic(object) => give_up_atomic(Count(object)),
         }
@@ -99,7 +96,9 @@ impl Counted<'_> {
     #[inline(always)]
     pub(in crate::object) unsafe fn release(self) -> Released {
         let last = match self.way() {
-            Way::Confined(object) if Isa(object.add_to_main(MINUS_ONE)).is_out_of_range() => {
+            Way::Confined(object)
+                if Isa(object.add::<MAIN>(MINUS_ONE, Relaxed)).is_out_of_range() =>
+            {
                 Emptied(object).refill()
             }
             Way::Confined(_) => None,
@@ -112,15 +111,17 @@ impl Counted<'_> {
 impl Count<Plain<'_>> {
     /// Releases, and destroys the object if that was its last reference.
     #[inline(always)]
-    pub(in crate::object) fn give_up(self) {
+    pub(crate) fn give_up(self) {
         #[inline(never)]
         fn finish(object: Emptied) {
             if let Some(last) = object.refill() {
                 last.deallocate();
             }
         }
-        events::object(Kind::Release, self.0.get());
-        if Isa(self.0.add_to_main(MINUS_ONE)).is_out_of_range() {
+        if events::ARE_WATCHED {
+            events::object(Kind::Release, self.0.get());
+        }
+        if Isa(self.0.add::<MAIN>(MINUS_ONE, Relaxed)).is_out_of_range() {
             finish(Emptied(self.0));
         }
     }
@@ -137,7 +138,7 @@ impl<'a> Emptied<'a> {
             // SAFETY: a `Plain` is alive (I2), and is this thread's (I3).
             unsafe { spill::refill(object.get().address(), Counting::Confined) }
         }
-        let isa = Isa(self.0.main());
+        let isa = Isa(self.0.load::<MAIN>(Relaxed));
         if isa.has(SPILLED) {
             from_side_table(self.0);
             return None;
@@ -149,7 +150,7 @@ impl<'a> Emptied<'a> {
 impl<'a> Count<Shareable<'a>> {
     /// Releases, and destroys the object if that was its last reference.
     #[inline]
-    pub(in crate::object) fn give_up(self) {
+    pub(crate) fn give_up(self) {
         #[inline(never)]
         fn finish(count: Count<Shareable>, outlook: Outlook) {
             match count.attempt(outlook) {
@@ -164,7 +165,9 @@ impl<'a> Count<Shareable<'a>> {
                 last.deallocate();
             }
         }
-        events::object(Kind::Release, self.0.get());
+        if events::ARE_WATCHED {
+            events::object(Kind::Release, self.0.get());
+        }
         let outlook = Outlook::now();
         if !self.is_released_as_owner(outlook) {
             finish(self, outlook);
@@ -243,16 +246,16 @@ impl<'a> Count<Shareable<'a>> {
             let isa = Isa(isa);
             if isa.has(HOT) && isa.inline_count_is_one() { None } else { Some(isa.released().0) }
         }
-        let object = self.0.counted();
+        let object = self.0;
         let (pointer, rest) = (&raw const *object.get(), object.get().rest_of_class);
         if let Some(record) = OwnRecord::current() {
             record.expect_shared(object.domain().is_shared());
         }
         loop {
-            match object.update(Which::Main, unless_last_of_hot) {
+            match object.update(unless_last_of_hot) {
                 // SAFETY: that was the subtraction of this reference (I2).
                 Ok(before) => return unsafe { after_subtraction(pointer, rest, Isa(before)) },
-                Err(_) => hot::cool(object),
+                Err(_) => hot::cool(object.counted()),
             }
         }
     }

@@ -6,7 +6,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::access::{Counted, Plain, Shareable, Unknown, Way, Which};
+use super::access::{Counted, MAIN, Plain, Shareable, Untold, Way, either_way};
 use super::bias::record::{Outlook, Section, WideSection};
 use super::bias::registry::{are_all_counts_plain, take_record};
 use super::{hot, spill};
@@ -34,8 +34,8 @@ impl<'a> Retained<'a> {
 
 impl Plain<'_> {
     #[inline(always)]
-    pub(in crate::object) fn retain(self) {
-        if Isa(self.add_to_main(ONE)).is_out_of_range() {
+    pub(crate) fn retain(self) {
+        if Isa(self.add::<MAIN>(ONE, Relaxed)).is_out_of_range() {
             spill::spill(self.counted());
         }
     }
@@ -44,23 +44,12 @@ impl Plain<'_> {
 impl Counted<'_> {
     #[inline(always)]
     pub(in crate::object) fn isa(self) -> Isa {
-        Isa(self.load(Which::Main, Relaxed))
+        Isa(self.load(Relaxed))
     }
 
     #[inline(always)]
     pub(crate) fn retain(self) {
-        match self.way() {
-            Way::Confined(object) => object.retain(),
-            Way::Atomic(object) => object.retain(),
-        }
-    }
-
-    /// Retains, if the section covers the object and the count need not spill. It never covers a
-    /// confined one.
-    #[inline(always)]
-    pub(crate) fn try_retain_within(self, section: &WideSection) -> bool {
-        let isa = self.get().snapshot().retained();
-        !isa.is_out_of_range() && section.try_store(self.domain(), &self.get().isa, isa.0)
+        either_way!(self, |object| object.retain());
     }
 
     pub(crate) fn retain_count(self) -> usize {
@@ -72,14 +61,14 @@ impl Counted<'_> {
     }
 }
 
-impl Unknown<'_> {
+impl Untold<'_> {
     #[inline(never)]
     pub(in crate::object) extern "C" fn retain(self) {
         #[inline(never)]
         extern "C" fn retain_atomic(object: Shareable) {
             object.retain();
         }
-        match self.counted().way() {
+        match self.way() {
             Way::Confined(object) => object.retain(),
             Way::Atomic(object) => retain_atomic(object),
         }
@@ -88,7 +77,7 @@ impl Unknown<'_> {
 
 impl<'a> Shareable<'a> {
     #[inline]
-    pub(in crate::object) fn retain(self) {
+    pub(crate) fn retain(self) {
         if !barrier::MAY_EXIST {
             return self.retain_shared();
         }
@@ -106,9 +95,14 @@ impl<'a> Shareable<'a> {
     /// The section is of the object's domain.
     #[inline(always)]
     pub(in crate::object) unsafe fn retain_in(self, section: &Section) -> Retained<'a> {
+        Retained { object: self, isa: Isa(section.add(&self.get().isa, ONE)) }
+    }
+
+    /// Retains, if the section covers the object and the count need not spill.
+    #[inline(always)]
+    pub(crate) fn try_retain_within(self, section: &WideSection) -> bool {
         let isa = self.get().snapshot().retained();
-        section.store(&self.get().isa, isa.0);
-        Retained { object: self, isa }
+        !isa.is_out_of_range() && section.try_store(self.domain(), &self.get().isa, isa.0)
     }
 
     /// Retains an object of a shared domain, unless its count has reached zero.
@@ -139,7 +133,7 @@ extern "C" fn retain_unowned(object: Shareable, outlook: Outlook) {
     let Some(record) = outlook.record() else {
         return if are_all_counts_plain() { object.retain_shared() } else { retain_slowly(object) };
     };
-    if record.try_retain_hot(object.get().address()) {
+    if record.try_retain_hot(object.address()) {
         return;
     }
     prefetch_for_update(&object.get().isa);
@@ -156,7 +150,7 @@ extern "C" fn retain_unowned(object: Shareable, outlook: Outlook) {
 #[cold]
 #[inline(never)]
 extern "C" fn retain_slowly(object: Shareable) {
-    Retained { object, isa: Isa(object.counted().add(Which::Main, ONE, Relaxed)) }.settle();
+    Retained { object, isa: Isa(object.add::<MAIN>(ONE, Relaxed)) }.settle();
     if let Some(record) = take_record() {
         let is_shared = object.domain().is_shared();
         record.expect_shared(is_shared);

@@ -4,7 +4,7 @@
 //! refills long before its inline part runs out, so that part is never zero while the object
 //! lives (I5).
 
-use super::access::{Counted, Which};
+use super::access::Counted;
 use crate::object::header::{Counting, Header};
 use crate::object::isa::{CHUNK, Isa, ONE, REFILL_AT, SPILLED};
 use crate::object::side_table::key::Key;
@@ -22,7 +22,7 @@ pub(super) extern "C" fn spill(object: Counted) {
     let key = Key::new(object.get().address());
     let mut table = key.lock_overflow();
     let move_out = |isa| Isa(isa).is_out_of_range().then(|| (isa - CHUNK * ONE) | SPILLED);
-    if object.update(Which::Main, move_out).is_ok() {
+    if object.update(move_out).is_ok() {
         let counting = object.counting();
         let spilled = table.spilled.entry(key).or_insert(Spilled { count: 0, counting });
         if spilled.count > MOST_SPILLED - CHUNK {
@@ -57,7 +57,7 @@ pub(super) unsafe fn refill(address: usize, counting: Counting) {
     let move_in = |isa| {
         (Isa(isa).inline_count() <= REFILL_AT).then(|| isa.wrapping_add(CHUNK * ONE) & !cleared)
     };
-    if object.update(Which::Main, move_in).is_ok() {
+    if object.update(move_in).is_ok() {
         spilled.count -= CHUNK;
         if spilled.count == 0 {
             table.spilled.remove(&key);

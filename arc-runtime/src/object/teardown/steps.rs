@@ -3,7 +3,7 @@
 use std::ptr::NonNull;
 
 use crate::object::associations;
-use crate::object::count::access::Counted;
+use crate::object::count::access::{Counted, either_way};
 use crate::object::count::release::Released;
 use crate::object::descriptor::Descriptor;
 use crate::object::events::{self, Kind};
@@ -70,10 +70,7 @@ impl Dying {
         // sets keeps the object alive over that time, and is ours to release (I2).
         unsafe {
             if isa.has(WEAKLY_REFERENCED) {
-                match self.counting {
-                    Counting::Confined => clear::<false>(object.get()),
-                    Counting::Atomic => clear::<true>(object.get()),
-                }
+                either_way!(object, |object| object.clear_weak_references());
             }
             word.set_plain(isa.deallocating().0);
             if !isa.has(DEALLOCATING) {
@@ -99,18 +96,6 @@ impl Dying {
         // SAFETY: nothing is left of the object but its memory (I10).
         unsafe { slabs::free(self.pointer, shape) }
     }
-}
-
-/// Out of line, and compiled once for each way of counting.
-///
-/// # Safety
-/// The caller made the last release of this object, which is counted that way, and has run no user
-/// code since.
-#[inline(never)]
-unsafe fn clear<const IS_ATOMIC: bool>(header: &Header) {
-    let counting = const { if IS_ATOMIC { Counting::Atomic } else { Counting::Confined } };
-    // SAFETY: that is what both calls ask (I6).
-    unsafe { Counted::new(header, counting).clear_weak_references() }
 }
 
 impl Doomed {

@@ -6,9 +6,8 @@
 use std::ptr;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use crate::object::count::access::{Access, Counted, Plain, Stamped, Which};
+use crate::object::count::access::{Access, CountedAs, STAMPED, Stamped};
 use crate::object::count::bias::domain::Domain;
-use crate::object::header::Counting;
 use crate::platform::flat;
 use crate::platform::report::fatal;
 use crate::platform::slabs::{self, Shape};
@@ -34,22 +33,12 @@ const SHAPE: &Shape = &Shape::of::<WeakEntry>();
 
 impl Stamped for WeakEntry {
     #[inline(always)]
-    fn main_word(&self) -> &Word {
-        &self.object
-    }
-
-    #[inline(always)]
-    fn stamped_word(&self) -> &Word {
-        &self.references
+    fn word<const WHICH: bool>(&self) -> &Word {
+        if WHICH { &self.object } else { &self.references }
     }
 }
 
 impl WeakEntry {
-    #[inline(always)]
-    pub(in crate::object) fn address(&self) -> usize {
-        ptr::from_ref(self).addr()
-    }
-
     /// # Safety
     /// The address is that of an entry, which stays allocated for `'a`.
     #[inline(always)]
@@ -64,63 +53,52 @@ impl WeakEntry {
     }
 }
 
-impl Plain<'_, WeakEntry> {
-    #[inline(always)]
-    pub(super) fn add_reference(self) {
-        check_for_overflow(self.add_to_stamped(REFERENCE));
-    }
+/// An entry that is in use for `'a`, on a thread that may count it.
+pub(in crate::object) type EntryRef<'a, const IS_ATOMIC: bool> =
+    CountedAs<'a, IS_ATOMIC, WeakEntry>;
 
+impl<const IS_ATOMIC: bool> EntryRef<'_, IS_ATOMIC> {
+    /// A new entry that names this address, or none, and has two references: the object's and the
+    /// caller's.
+    ///
     /// # Safety
-    /// The caller gives up a reference that it owns.
+    /// Nothing loads through it unless the address is that of an object of the domain, which has
+    /// it as its entry. It is used no longer than either reference lasts.
     #[inline(always)]
-    pub(super) unsafe fn remove_reference(self) {
-        if self.add_to_stamped(MINUS_ONE) < REFERENCE {
-            // SAFETY: no reference is left (I6).
-            unsafe { free(self.get().address()) }
-        }
-    }
-}
-
-impl<'a> Counted<'a, WeakEntry> {
-    /// A new entry with two references: the object's and the caller's.
-    #[inline(always)]
-    pub(in crate::object) fn allocate(object: Counted<'a>) -> Self {
-        let stamp = match object.counting() {
-            Counting::Confined => IS_CONFINED,
-            Counting::Atomic => object.domain().bits(),
-        };
-        let entry = WeakEntry {
-            object: Word::new(object.get().address()),
-            references: Word::new((2 * REFERENCE) | stamp),
-        };
+    pub(in crate::object) unsafe fn allocate(object: usize, domain: Domain) -> Self {
+        let stamp = if IS_ATOMIC { domain.bits() } else { IS_CONFINED };
+        let references = Word::new(const { 2 * REFERENCE } | stamp);
         let memory = slabs::allocate(SHAPE).as_ptr() as *mut WeakEntry;
-        // SAFETY: the memory is fresh and has an entry's shape (I10). It is counted as its object.
+        // SAFETY: the memory is fresh and has an entry's shape (I10), and no other thread has it.
         unsafe {
-            memory.write(entry);
-            Self::new(flat::borrow(memory), object.counting())
+            memory.write(WeakEntry { object: Word::new(object), references });
+            Self::new(memory)
         }
     }
 
     /// How many references there are, the object's own included.
     #[inline(always)]
     pub(super) fn references(self) -> usize {
-        self.load(Which::Stamped, Acquire) / REFERENCE
+        self.load::<STAMPED>(Acquire) >> const { REFERENCE.ilog2() }
     }
 
     #[inline(always)]
     pub(super) fn add_reference(self) {
-        check_for_overflow(self.add(Which::Stamped, REFERENCE, Relaxed));
+        if self.add::<STAMPED>(REFERENCE, Relaxed) > isize::MAX as usize {
+            overflow();
+        }
     }
 
     /// # Safety
     /// The caller gives up a reference that it owns.
     #[inline(always)]
     pub(super) unsafe fn remove_reference(self) {
+        let address = self.address();
         // SAFETY: the reference is the caller's, and the entry is freed only if none is left (I6).
         unsafe {
             // A sole holder needs no update, and so no revocation.
-            if self.references() == 1 || self.is_last_to_leave(self.access()) {
-                free(self.get().address());
+            if IS_ATOMIC && self.references() == 1 || self.is_last_to_leave(self.access()) {
+                free(address);
             }
         }
     }
@@ -130,18 +108,11 @@ impl<'a> Counted<'a, WeakEntry> {
     /// # Safety
     /// The caller gives up a reference that it owns, and the access is to this entry.
     #[inline(always)]
-    pub(super) unsafe fn is_last_to_leave(self, access: Access<WeakEntry>) -> bool {
-        let left = access.add(Which::Stamped, MINUS_ONE, Release);
+    pub(super) unsafe fn is_last_to_leave(self, access: Access<IS_ATOMIC, WeakEntry>) -> bool {
+        let left = access.add::<STAMPED>(MINUS_ONE, Release);
         access.end();
         // The load is for its ordering.
-        left < REFERENCE && self.references() == 0
-    }
-}
-
-#[inline(always)]
-fn check_for_overflow(references: usize) {
-    if references > isize::MAX as usize {
-        overflow();
+        left < REFERENCE && (!IS_ATOMIC || self.references() == 0)
     }
 }
 
@@ -157,7 +128,6 @@ extern "C" fn overflow() -> ! {
 pub(super) unsafe extern "C" fn free(entry: usize) {
     // SAFETY: `allocate` took this block from the slabs, so it is not null (I10).
     unsafe {
-        let block = ptr::with_exposed_provenance_mut::<u8>(entry);
-        slabs::free(std::mem::transmute::<*mut u8, ptr::NonNull<u8>>(block), SHAPE);
+        slabs::free(std::mem::transmute::<*mut u8, ptr::NonNull<u8>>(entry as *mut u8), SHAPE);
     }
 }

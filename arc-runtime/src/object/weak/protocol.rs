@@ -7,15 +7,15 @@
 
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use super::entry::{self, LOCKED, WeakEntry};
-use crate::object::count::access::{Counted, Plain, Shareable, Which};
+use super::entry::{self, EntryRef, LOCKED, WeakEntry};
+use crate::object::count::access::{Counted, CountedAs, MAIN, Plain, STAMPED, Shareable};
 use crate::object::count::bias::domain::Domain;
 use crate::object::count::bias::record::{OwnRecord, WideSection};
 use crate::object::count::bias::registry::take_record;
 use crate::object::count::hot;
 use crate::object::events;
 use crate::object::header::Header;
-use crate::object::isa::{DEALLOCATING, WEAKLY_REFERENCED};
+use crate::object::isa::{DEALLOCATING, Isa, WEAKLY_REFERENCED};
 use crate::object::reference::OwnedObject;
 use crate::object::side_table::key::Key;
 use crate::platform::sync::Backoff;
@@ -23,91 +23,85 @@ use crate::platform::sync::Backoff;
 /// Stands in a header for an entry that only the side table can name.
 const WIDE_ENTRY: usize = 1;
 
-pub(in crate::object) type EntryRef<'a> = Counted<'a, WeakEntry>;
-
-impl<'a> Counted<'a> {
+impl<'a, const IS_ATOMIC: bool> CountedAs<'a, IS_ATOMIC> {
     #[inline(always)]
-    pub(super) fn weak_entry(self) -> Option<EntryRef<'a>> {
+    pub(super) fn weak_entry(self) -> Option<EntryRef<'a, IS_ATOMIC>> {
         #[cold]
         fn look_up(header: &Header) -> usize {
             header.class().maker.require_this_copy();
             let key = Key::new(header.address());
             key.lock_overflow().wide_weak_entries[&key]
         }
-        let address = match self.load(Which::Stamped, Acquire) >> Domain::BITS {
+        let address = match self.load::<STAMPED>(Acquire) >> Domain::BITS {
             0 => return None,
             WIDE_ENTRY => look_up(self.get()),
             address => address,
         };
-        // SAFETY: the object holds a reference to the entry that its header names (I6).
-        Some(unsafe { Counted::new(WeakEntry::at(address), self.counting()) })
+        // SAFETY: the object holds a reference to the entry that its header names, which is counted
+        // as it is (I6).
+        Some(unsafe { EntryRef::new(address as *const WeakEntry) })
     }
 
     /// Gives the object its entry and the caller a reference to it, unless the object is dying.
-    #[inline(always)]
-    pub(super) fn attach_weak_entry(self) -> Option<EntryRef<'a>> {
-        if self.isa().has(DEALLOCATING) {
+    #[inline(never)]
+    pub(super) extern "C" fn attach_weak_entry(self) -> Option<EntryRef<'a, IS_ATOMIC>> {
+        if Isa(self.load::<MAIN>(Relaxed)).has(DEALLOCATING) {
             return None;
         }
         self.get().class().maker.require_this_copy();
-        let entry = EntryRef::allocate(self);
-        if self.try_attach(entry) {
-            return Some(entry);
+        // SAFETY: the entry is made for this object, and is seen only if it is attached. If another
+        // thread has attached one first, nobody has seen ours (I6).
+        unsafe {
+            let entry = EntryRef::allocate(self.address(), self.domain());
+            if self.try_attach(entry) {
+                return Some(entry);
+            }
+            entry::free(entry.address());
         }
-        // SAFETY: another thread attached its entry first, so nobody has seen ours (I6).
-        unsafe { entry::free(entry.get().address()) };
         self.weak_entry().inspect(|winner| winner.add_reference())
     }
 
     /// Says whether the object had no entry yet.
+    ///
+    /// # Safety
+    /// The entry is of the object's domain, and names it or nothing. If the object takes it, the
+    /// caller gives up a reference to it.
     #[inline(always)]
-    pub(in crate::object) fn try_attach(self, entry: EntryRef) -> bool {
-        let address = entry.get().address();
-        if address <= usize::MAX >> Domain::BITS {
-            self.publish(address)
+    pub(in crate::object) unsafe fn try_attach(self, entry: EntryRef<IS_ATOMIC>) -> bool {
+        let address = entry.address();
+        let publish = |name: usize| {
+            let access = self.access();
+            let unless_taken = |word: usize| {
+                if word >> Domain::BITS == 0 { Some(word | name << Domain::BITS) } else { None }
+            };
+            let is_published = matches!(access.update::<STAMPED>(unless_taken), Ok(_));
+            if is_published {
+                access.add::<MAIN>(WEAKLY_REFERENCED, Relaxed);
+            }
+            access.end();
+            is_published
+        };
+        if address <= const { usize::MAX >> Domain::BITS } {
+            publish(address)
         } else {
-            self.attach_wide_entry(address)
+            remember_wide_entry(self.counted(), address, || publish(WIDE_ENTRY))
         }
-    }
-
-    /// Says whether the header had no entry yet.
-    #[inline(always)]
-    fn publish(self, name: usize) -> bool {
-        let unless_taken =
-            |word| if word >> Domain::BITS == 0 { Some(word | name << Domain::BITS) } else { None };
-        let access = self.access();
-        let is_published = matches!(access.update(Which::Stamped, unless_taken), Ok(_));
-        if is_published {
-            access.add(Which::Main, WEAKLY_REFERENCED, Relaxed);
-        }
-        access.end();
-        is_published
-    }
-
-    #[cold]
-    fn attach_wide_entry(self, address: usize) -> bool {
-        if let Some(domain) = self.domain_to_wait_for() {
-            domain.share();
-        }
-        let key = Key::new(self.get().address());
-        let mut table = key.lock_overflow();
-        self.publish(WIDE_ENTRY) && table.wide_weak_entries.insert(key, address).is_none()
     }
 
     /// Makes every weak reference to the object nil, and detaches its entry.
     ///
     /// # Safety
     /// The caller made the object's last release, and has run no user code since.
-    #[inline(always)]
+    #[inline(never)]
     pub(in crate::object) unsafe fn clear_weak_references(self) {
         let Some(entry) = self.weak_entry() else { return };
-        let (address, weak_references) = (entry.get().address(), entry.references() - 1);
+        let (address, references) = (entry.address(), entry.references());
         // With no other holder there is nothing to update, and so no revocation.
-        let is_last_holder = weak_references == 0 || {
+        let is_last_holder = references == 1 || {
             let unless_locked = |word| if word & LOCKED == 0 { Some(0) } else { None };
             let (access, mut backoff) = (entry.access(), Backoff::new());
             // Only another thread can hold the lock now, so there is no wait inside a section.
-            while let Err(_) = access.update(Which::Main, unless_locked) {
+            while let Err(_) = access.update::<MAIN>(unless_locked) {
                 backoff.wait();
             }
             // SAFETY: the object owns a reference to its entry, and is done with it (I6).
@@ -127,8 +121,18 @@ impl<'a> Counted<'a> {
         if extension >> Domain::BITS == WIDE_ENTRY {
             forget_wide_entry(header);
         }
-        events::weak_zeroed(header, weak_references);
+        events::weak_zeroed(header, references - 1);
     }
+}
+
+#[cold]
+fn remember_wide_entry(object: Counted, address: usize, publish: impl FnOnce() -> bool) -> bool {
+    if let Some(domain) = object.domain_to_wait_for() {
+        domain.share();
+    }
+    let key = Key::new(object.get().address());
+    let mut table = key.lock_overflow();
+    publish() && table.wide_weak_entries.insert(key, address).is_none()
 }
 
 #[cold]
@@ -141,16 +145,15 @@ impl Plain<'_, WeakEntry> {
     /// Retains the object, unless it has started to die.
     #[inline(always)]
     pub(super) fn retain_target(self) -> Option<OwnedObject> {
-        let address = self.main();
+        let address = self.load::<MAIN>(Relaxed);
         if address == 0 {
             return None;
         }
         // SAFETY: clearing comes before the free (I6), and only this thread can clear (I3). The
         // result takes the retain.
         unsafe {
-            let header = Header::at(address);
-            Plain::new(header).retain();
-            Some(OwnedObject::new(header.allocation()))
+            Plain::new(address as *const Header).retain();
+            Some(OwnedObject::at(address))
         }
     }
 }
@@ -164,21 +167,18 @@ impl Shareable<'_, WeakEntry> {
         if address == 0 {
             return None;
         }
-        let header = if let Some(section) = record.enter(self.domain()) {
+        if let Some(section) = record.enter(self.domain()) {
             // SAFETY: the domain is ours still, so no other thread has cleared the entry, and one
             // that is about to waits for the section. That domain is the object's too (I4, I6).
-            let retained = unsafe { Shareable::new(Header::at(address)).retain_in(&section) };
+            let retained = unsafe { Shareable::new(address as *const Header).retain_in(&section) };
             section.end();
-            retained.settle().get()
-        } else if record.try_retain_hot(address) {
-            // SAFETY: the object is retained. It is this entry's still, because only this thread
-            // fills its slots, and it has filled none since the load (I16).
-            unsafe { Header::at(address) }
-        } else {
+            retained.settle();
+        } else if !record.try_retain_hot(address) {
             return self.retain_target_under_lock();
-        };
-        // SAFETY: both arms have made a count for us (I2).
-        Some(unsafe { OwnedObject::new(header.allocation()) })
+        }
+        // SAFETY: both arms have made a count for us (I2). A hot object is this entry's still,
+        // because only this thread fills its slots, and it has filled none since the load (I16).
+        Some(unsafe { OwnedObject::at(address) })
     }
 
     /// Retains a live object, if the section covers it.
@@ -191,9 +191,8 @@ impl Shareable<'_, WeakEntry> {
         // SAFETY: the domain is ours still, so no other thread has cleared the entry, and one that is
         // about to waits for the section (I4, I6). The result takes the retain.
         unsafe {
-            let header = Header::at(address);
-            let is_retained = Shareable::new(header).counted().try_retain_within(section);
-            if is_retained { Some(OwnedObject::new(header.allocation())) } else { None }
+            let is_retained = Shareable::new(address as *const Header).try_retain_within(section);
+            if is_retained { Some(OwnedObject::at(address)) } else { None }
         }
     }
 
@@ -212,7 +211,7 @@ impl Shareable<'_, WeakEntry> {
             }
         };
         // SAFETY: `clear_weak_references` waits for the lock, and comes before the free (I6).
-        let retained = unsafe { Shareable::new(Header::at(address)) }.try_retain_shared();
+        let retained = unsafe { Shareable::new(address as *const Header) }.try_retain_shared();
         word.store(address, Release);
         let Some(retained) = retained else { return None };
         let object = retained.settle();
@@ -220,6 +219,6 @@ impl Shareable<'_, WeakEntry> {
             hot::vote(object, record);
         }
         // SAFETY: `try_retain_shared` has made a count for us (I2).
-        Some(unsafe { OwnedObject::new(object.get().allocation()) })
+        Some(unsafe { OwnedObject::at(address) })
     }
 }

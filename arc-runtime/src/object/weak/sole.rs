@@ -6,9 +6,8 @@
 
 use std::sync::atomic::Ordering::Acquire;
 
-use super::entry::LOCKED;
-use super::protocol::EntryRef;
-use crate::object::count::access::{Counted, Which};
+use super::entry::{LOCKED, WeakEntry};
+use crate::object::count::access::{Counted, either_way};
 use crate::object::count::hot;
 use crate::object::events;
 use crate::object::isa::{HOT, Isa, SPILLED};
@@ -19,14 +18,14 @@ impl<'a> Counted<'a> {
     /// happened before.
     #[inline(always)]
     pub(crate) fn is_unshared(self) -> bool {
-        let isa = Isa(self.load(Which::Main, Acquire));
+        let isa = Isa(self.load(Acquire));
         isa.is_unique() || isa.inline_count_is_one() && self.is_unshared_after_all()
     }
 
     /// If the caller's is the only strong reference, makes the weak ones nil so that it stays so.
     #[inline(always)]
     pub(crate) fn try_claim(self) -> bool {
-        let isa = Isa(self.load(Which::Main, Acquire));
+        let isa = Isa(self.load(Acquire));
         isa.is_unique() || isa.inline_count_is_one() && self.try_claim_after_all()
     }
 
@@ -34,9 +33,10 @@ impl<'a> Counted<'a> {
     fn is_unshared_after_all(self) -> bool {
         let Some(entry) = self.cooled_entry() else { return self.is_unique_now() };
         events::with_own_weak_references(self.get(), |watchers| {
-            entry.lock();
-            let is_unshared = self.has_one_owner() && entry.references() == 1 + watchers;
-            entry.unlock_as(self.get().address());
+            let locked = entry.lock();
+            let references = either_way!(entry, |entry| entry.references());
+            let is_unshared = self.has_one_owner() && references == 1 + watchers;
+            locked.unlock();
             is_unshared
         })
     }
@@ -44,41 +44,57 @@ impl<'a> Counted<'a> {
     #[inline(never)]
     fn try_claim_after_all(self) -> bool {
         let Some(entry) = self.cooled_entry() else { return self.is_unique_now() };
-        entry.lock();
+        let locked = entry.lock();
         let is_claimed = self.has_one_owner();
-        entry.unlock_as(if is_claimed { 0 } else { self.get().address() });
+        if is_claimed {
+            locked.clear();
+        } else {
+            locked.unlock();
+        }
         is_claimed
     }
 
     /// If the object is hot again afterwards, it has had another owner meanwhile.
-    fn cooled_entry(self) -> Option<EntryRef<'a>> {
+    fn cooled_entry(self) -> Option<Counted<'a, WeakEntry>> {
         if self.isa().has(HOT) {
             hot::cool(self);
         }
-        self.weak_entry()
+        either_way!(self, |object| Some(object.weak_entry()?.counted()))
     }
 
     fn is_unique_now(self) -> bool {
-        Isa(self.load(Which::Main, Acquire)).is_unique()
+        Isa(self.load(Acquire)).is_unique()
     }
 
     fn has_one_owner(self) -> bool {
-        let isa = Isa(self.load(Which::Main, Acquire));
+        let isa = Isa(self.load(Acquire));
         isa.inline_count_is_one() && !isa.has(SPILLED | HOT)
     }
 }
 
-impl EntryRef<'_> {
+/// An entry whose lock this thread holds.
+#[must_use]
+struct Locked<'a>(Counted<'a, WeakEntry>);
+
+impl<'a> Counted<'a, WeakEntry> {
     /// A thread that owns the domain loads without the lock, but `update` has revoked any other's.
-    fn lock(self) {
+    fn lock(self) -> Locked<'a> {
         let take = |word| if word & LOCKED == 0 { Some(word | LOCKED) } else { None };
         let mut backoff = Backoff::new();
-        while let Err(_) = self.update(Which::Main, take) {
+        while let Err(_) = self.update(take) {
             backoff.wait();
         }
+        Locked(self)
+    }
+}
+
+impl Locked<'_> {
+    fn unlock(self) {
+        let _ = self.0.update(|locked| Some(locked & !LOCKED));
     }
 
-    fn unlock_as(self, address: usize) {
-        let _ = self.update(Which::Main, |_locked| Some(address));
+    /// Unlocks it as nil.
+    fn clear(self) {
+        let _ = self.0.update(|_locked| Some(0));
     }
 }

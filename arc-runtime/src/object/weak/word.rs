@@ -6,14 +6,13 @@
 use std::marker::PhantomData;
 use std::mem::ManuallyDrop;
 use std::num::NonZero;
+use std::sync::atomic::Ordering::Relaxed;
 
-use super::entry::WeakEntry;
-use super::protocol::EntryRef;
-use crate::object::count::access::{Counted, Plain, Shareable};
+use super::entry::{EntryRef, WeakEntry};
+use crate::object::count::access::{CountedAs, MAIN, Plain, Shareable, either_way};
 use crate::object::count::bias::domain::Domain;
 use crate::object::count::bias::record::WideSection;
 use crate::object::events::{self, Kind};
-use crate::object::header::Counting;
 use crate::object::reference::{ObjectRef, OwnedObject};
 use crate::object::tagged::{self, Tag};
 
@@ -46,15 +45,14 @@ impl<'a> WeakWord<'a> {
     #[inline]
     pub(crate) fn existing(object: ObjectRef<'a>) -> Option<Self> {
         match object.counted() {
-            Some(object) => object.weak_entry().map(Self::naming),
+            Some(object) => either_way!(object, |object| object.weak_entry().map(Self::naming)),
             None => Some(Self(object.address(), PhantomData)),
         }
     }
 
     #[inline(always)]
-    pub(in crate::object) fn naming(entry: EntryRef<'a>) -> Self {
-        let mark = if let Counting::Confined = entry.counting() { CONFINED } else { 0 };
-        Self(entry.get().address() | mark, PhantomData)
+    pub(in crate::object) fn naming<const IS_ATOMIC: bool>(entry: EntryRef<'a, IS_ATOMIC>) -> Self {
+        Self(if IS_ATOMIC { entry.address() } else { entry.address() | CONFINED }, PhantomData)
     }
 
     #[inline(always)]
@@ -74,7 +72,7 @@ impl<'a> WeakWord<'a> {
             return None;
         }
         // SAFETY: the reference keeps the entry (I6), which is this thread's (I3).
-        Some(unsafe { Plain::new(WeakEntry::at(self.0.wrapping_sub(CONFINED))) })
+        Some(unsafe { Plain::new(self.0.wrapping_sub(CONFINED) as *const WeakEntry) })
     }
 
     #[inline(always)]
@@ -83,7 +81,7 @@ impl<'a> WeakWord<'a> {
             return None;
         }
         // SAFETY: the reference keeps the entry (I6), and an unmarked one is atomic.
-        Some(unsafe { Shareable::new(WeakEntry::at(self.0)) })
+        Some(unsafe { Shareable::new(self.0 as *const WeakEntry) })
     }
 
     /// The object at +1, unless it has started to die.
@@ -115,7 +113,7 @@ impl<'a> WeakWord<'a> {
     #[inline]
     pub(crate) fn is_nil(self) -> bool {
         if let Some(entry) = self.confined_entry() {
-            entry.main() == 0
+            entry.load::<MAIN>(Relaxed) == 0
         } else if let Some(entry) = self.atomic_entry() {
             entry.get().object.peek() == 0
         } else {
@@ -166,14 +164,14 @@ extern "C" fn load_unconfined(word: WeakWord) -> Option<OwnedObject> {
     match word.atomic_entry() {
         Some(entry) => reported(entry.retain_target()),
         // SAFETY: a word with no entry that is not nil is a tagged value (I11).
-        None => Some(unsafe { OwnedObject::from_address(NonZero::new(word.0)?) }),
+        None => Some(unsafe { OwnedObject::at(word.0) }),
     }
 }
 
 #[inline(never)]
 extern "C" fn copy_unconfined(word: WeakWord) {
     if let Some(entry) = word.atomic_entry() {
-        entry.counted().add_reference();
+        entry.add_reference();
     }
 }
 
@@ -183,31 +181,30 @@ extern "C" fn copy_unconfined(word: WeakWord) {
 unsafe extern "C" fn release_unconfined(word: WeakWord) {
     if let Some(entry) = word.atomic_entry() {
         // SAFETY: the reference is the caller's (I6).
-        unsafe { entry.counted().remove_reference() }
+        unsafe { entry.remove_reference() }
     }
-}
-
-#[inline(never)]
-extern "C" fn attach(object: Counted) -> OwnedWeak {
-    // Twice, so that each copy is compiled for one way of counting.
-    #[expect(clippy::match_same_arms, reason = "they fold differently")]
-    let entry = match object.counting() {
-        Counting::Confined => object.attach_weak_entry(),
-        Counting::Atomic => object.attach_weak_entry(),
-    };
-    OwnedWeak(
-        if let Some(entry) = entry { WeakWord::naming(entry).0 } else { NIL.get() },
-        PhantomData,
-    )
 }
 
 impl OwnedWeak {
     /// It is empty if the object is dying.
     #[inline(always)]
     pub(crate) fn new(object: ObjectRef) -> Self {
-        let Some(counted) = object.counted() else { return Self(object.address(), PhantomData) };
-        let Some(entry) = counted.weak_entry() else { return attach(counted) };
-        entry.add_reference();
+        match object.counted() {
+            Some(object) => either_way!(object, |object| Self::to(object)),
+            None => Self(object.address(), PhantomData),
+        }
+    }
+
+    #[inline]
+    fn to<const IS_ATOMIC: bool>(object: CountedAs<IS_ATOMIC>) -> Self {
+        let entry = if let Some(entry) = object.weak_entry() {
+            entry.add_reference();
+            entry
+        } else if let Some(entry) = object.attach_weak_entry() {
+            entry
+        } else {
+            return Self(NIL.get(), PhantomData);
+        };
         Self(WeakWord::naming(entry).0, PhantomData)
     }
 

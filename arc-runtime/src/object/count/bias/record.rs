@@ -234,6 +234,14 @@ impl Section {
         word.store(value, Release);
     }
 
+    /// Adds with wrapping, and gives the new value.
+    #[inline(always)]
+    pub(in crate::object::count) fn add(&self, word: &Word, delta: usize) -> usize {
+        let new = word.peek().wrapping_add(delta);
+        self.store(word, new);
+        new
+    }
+
     #[inline(always)]
     pub(crate) fn end(self) {
         self.0.0.announcement.store(IDLE, Release);
