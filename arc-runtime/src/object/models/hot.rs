@@ -3,6 +3,7 @@
 
 use super::*;
 use crate::handles::object::untyped;
+use crate::object::count::access::either_way;
 use crate::platform::thread::table::run_clean_ups;
 use crate::{bias, debug};
 
@@ -14,7 +15,7 @@ fn heat(node: &Strong<Node>) {
 
 /// Ends the object's bias, as another thread's use of it would have.
 fn shared<T: Object>(object: Strong<T>) -> Strong<T> {
-    untyped(&*object).counted().unwrap().domain().share();
+    either_way!(untyped(&*object).counted().unwrap(), |object| object.domain()).share();
     object
 }
 

@@ -42,6 +42,7 @@ impl WeakEntry {
     /// # Safety
     /// The address is that of an entry, which stays allocated for `'a`.
     #[inline(always)]
+    #[allow(dead_code, reason = "the feature `objc-abi` uses it")]
     pub(in crate::object) unsafe fn at<'a>(address: usize) -> &'a Self {
         // SAFETY: `slabs` exposed the entry's provenance (I6).
         unsafe { flat::borrow(ptr::with_exposed_provenance(address)) }
