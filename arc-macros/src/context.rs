@@ -6,6 +6,7 @@ use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::{Attribute, Expr, Stmt};
 
+use crate::editor;
 use crate::parse::attributes;
 
 /// A short name for the runtime's hidden module. Long paths are much of an expansion's cost.
@@ -103,7 +104,8 @@ impl Context {
 
 /// A span that points at the user's token but counts as the macro's, so lints leave it alone.
 pub(crate) fn generated(at: Span) -> Span {
-    Span::call_site().located_at(at)
+    // An editor would take all that is placed at a token for that token's meaning.
+    if editor::is_rust_analyzer() { Span::call_site() } else { Span::call_site().located_at(at) }
 }
 
 /// A path or a visibility of the user's, with each token but a `$crate` made [`generated`].

@@ -8,10 +8,25 @@ use syn::{BinOp, Expr, ExprAssign, ExprBinary};
 
 use super::Body;
 use crate::context::{generated, hidden_at};
+use crate::editor::links;
 use crate::parse::expressions::peel;
 
 impl Body<'_> {
     pub(super) fn rewrite_assignment(&mut self, expr: &Expr) -> Option<TokenStream> {
+        let store = self.store(expr)?;
+        let (Expr::Assign(ExprAssign { left, .. }) | Expr::Binary(ExprBinary { left, .. })) = expr
+        else {
+            return Some(store);
+        };
+        Some(match peel(left) {
+            Expr::Field(place) if self.is_self(&place.base) => {
+                links::in_store(self.cx, place, store)
+            }
+            _ => store,
+        })
+    }
+
+    fn store(&mut self, expr: &Expr) -> Option<TokenStream> {
         match expr {
             Expr::Assign(ExprAssign { attrs, left, eq_token, right }) => {
                 let Some(place) = self.field_and_owner(left) else {

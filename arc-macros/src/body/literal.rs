@@ -15,6 +15,7 @@ use syn::{
 
 use super::Body;
 use crate::context::{Context, generated};
+use crate::editor::links;
 use crate::parse::expressions::{macro_arguments, peel};
 use crate::parse::fragments::KeepGrouping;
 use crate::parse::types;
@@ -272,7 +273,8 @@ fn is_default_call(expr: &Expr) -> bool {
 /// A literal of the class's fields struct, whose errors point at the user's literal.
 fn fields(cx: &Context, class: &TokenStream, literal: &ExprStruct) -> TokenStream {
     let span = generated(literal.path.span());
-    let (runtime, values) = (cx.runtime_at(span), literal.fields.iter());
+    let runtime = cx.runtime_at(span);
+    let values = literal.fields.iter().map(|field| links::in_literal(cx, class, field));
     let base = literal.rest.as_deref().map(|base| {
         if is_default_call(base) {
             let private = cx.private_at(base.span());

@@ -7,7 +7,7 @@ use syn::spanned::Spanned;
 
 use super::model::{Field, QualifiedReference};
 use crate::context::{Context, generated};
-use crate::editor::relocated;
+use crate::editor::{links, relocated};
 use crate::parse::attributes::{self, Qualifier};
 use crate::parse::expressions::mentions;
 use crate::parse::types;
@@ -69,11 +69,14 @@ impl ShownNames {
 
 impl Field {
     pub(super) fn accessors(&self, cx: &Context, names: &ShownNames) -> Option<TokenStream> {
-        let (getter, setter) = match (&self.reference, &self.var) {
-            (Some(reference), _) => (self.reference_getter(cx, reference), &reference.setter),
-            (None, Some(var)) => (self.var_getter(cx, &var.getter), &var.setter),
+        let (getter, getter_name, setter) = match (&self.reference, &self.var) {
+            (Some(reference), _) => {
+                (self.reference_getter(cx, reference), &reference.getter, &reference.setter)
+            }
+            (None, Some(var)) => (self.var_getter(cx, &var.getter), &var.getter, &var.setter),
             (None, None) => return None,
         };
+        let markers = links::declare_accessors(&self.name, getter_name, setter.as_ref());
         let shared_attrs = attributes::copies(&self.attrs, &["cfg", "deprecated"]);
         let mut docs = attributes::copies(&self.attrs, &["doc"]);
         if docs.is_empty() {
@@ -85,7 +88,7 @@ impl Field {
             let setter = self.setter(cx, &relocated(setter), names);
             quote!(#(#shared_attrs)* #[doc = #doc] #[inline] #setter)
         });
-        Some(quote!(#(#shared_attrs)* #(#docs)* #[inline] #getter #setter))
+        Some(quote!(#(#shared_attrs)* #(#docs)* #[inline] #getter #setter #markers))
     }
 
     fn reference_getter(&self, cx: &Context, reference: &QualifiedReference) -> TokenStream {

@@ -10,7 +10,7 @@ use syn::spanned::Spanned;
 
 use super::model::{Class, Field};
 use crate::context::{Context, PRIVATE, generated};
-use crate::editor::{never_offered, relocated};
+use crate::editor::{is_rust_analyzer, never_offered, relocated};
 use crate::parse::attributes;
 
 /// The hidden first field. It is named for the error of a literal that was not made to allocate.
@@ -27,10 +27,11 @@ impl Field {
 impl Class {
     pub(super) fn expand(&self, cx: &Context) -> TokenStream {
         let (definition, imports) = (self.definition(cx), self.imports(cx));
+        let outside = is_rust_analyzer().then(|| self.members_for_editor(cx));
         let cx = &cx.with_alias();
         let exemptions = self.exemptions();
         let parts = [
-            self.fields_struct(cx),
+            if is_rust_analyzer() { TokenStream::new() } else { self.fields_struct(cx) },
             self.class_impl(cx),
             self.inherent_impl(cx),
             self.drop_guard(cx),
@@ -44,6 +45,7 @@ impl Class {
         ];
         quote! {
             #definition
+            #outside
             #exemptions
             const _: () = { #imports #(#parts)* };
         }
@@ -85,11 +87,12 @@ impl Class {
             (cx.private(), base_field(), self.base_type(cx), &generics.where_clause);
         let fields = self.fields.iter().map(|field| {
             let (attrs, name, stored) = (&field.attrs, &field.name, self.stored_type(cx, field));
-            let vis = (!field.is_readonly()).then_some(&field.vis);
+            let vis = (!field.is_readonly() || is_rust_analyzer()).then_some(&field.vis);
+            let unlisted = field.is_readonly().then(never_offered);
             // Its accessors carry its docs, and show the type that the user wrote.
             let hidden =
                 (field.reference.is_some() || field.var.is_some()).then(|| quote!(#[doc(hidden)]));
-            quote!(#(#attrs)* #hidden #vis #name: #stored)
+            quote!(#(#attrs)* #hidden #unlisted #vis #name: #stored)
         });
         let unlisted = never_offered();
         let body = quote_spanned!(name.span()=> { #unlisted #base_field: #private::Inherited<#base>, #(#fields,)* });
@@ -104,6 +107,7 @@ impl Class {
     fn fields_struct(&self, cx: &Context) -> TokenStream {
         let (vis, name, generics, where_clause) =
             (&self.vis, self.fields_struct_name(), &self.generics, &self.generics.where_clause);
+        let unlisted = never_offered();
         let non_exhaustive = attributes::copies(&self.attrs, &["non_exhaustive"]);
         let fields = self.fields.iter().map(|field| {
             let (cfgs, vis, name) = (field.cfgs(), &field.vis, relocated(&field.name));
@@ -116,20 +120,32 @@ impl Class {
         let base = self.base.as_ref().map(|base| {
             let runtime = cx.runtime_at(base.span());
             quote_spanned! {generated(base.span())=>
-                pub arc_base_class_fields: #runtime::Fields<#base>,
+                #unlisted pub arc_base_class_fields: #runtime::Fields<#base>,
             }
         });
         quote! {
             #[doc(hidden)]
+            #unlisted
             #(#non_exhaustive)*
             #vis struct #name #generics #where_clause { #(#fields,)* #base }
         }
     }
 
+    fn accessors(&self, cx: &Context) -> impl Iterator<Item = TokenStream> {
+        self.fields.iter().filter_map(|field| field.accessors(cx, &self.shown_names))
+    }
+
+    /// These leave the block for rust-analyzer, which looks for the uses of a block's private member
+    /// in that block alone.
+    fn members_for_editor(&self, cx: &Context) -> TokenStream {
+        let (fields, header, accessors) =
+            (self.fields_struct(cx), self.impl_header(&quote!()), self.accessors(cx));
+        quote!(#fields #header { #(#accessors)* })
+    }
+
     fn inherent_impl(&self, cx: &Context) -> TokenStream {
         let (header, private) = (self.impl_header(&quote!()), cx.private());
-        let accessors =
-            self.fields.iter().filter_map(|field| field.accessors(cx, &self.shown_names));
+        let accessors = self.accessors(cx).take_while(|_| !is_rust_analyzer());
         // Only generics and bounds can keep a hook that exists from being found.
         let may_miss_hook =
             !self.generics.params.is_empty() || self.generics.where_clause.is_some();

@@ -16,7 +16,7 @@ use super::search::Key;
 use super::signature::{self, QualifyAssociated};
 use super::{MARKS, body_name, bounds, name_hash, slot_name};
 use crate::context::{Context, generated, hidden, hidden_at, statement};
-use crate::editor::never_offered;
+use crate::editor::{links, never_offered};
 use crate::parse::attributes::{self, RETURNS_NOT_RETAINED, RETURNS_RETAINED};
 use crate::parse::types;
 
@@ -94,6 +94,7 @@ impl Splitter {
             let entry = table_entry(cx, &method);
             self.overrides.push(quote!(#(#cfgs)* #entry));
             self.split.overridden.push(name);
+            method.block.stmts.splice(0..0, links::in_override(&method.sig).map(statement));
         }
         self.split.hidden.items.push(ImplItem::Fn(into_body(method)));
         dispatcher

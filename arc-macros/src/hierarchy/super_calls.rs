@@ -8,6 +8,7 @@ use syn::{Block, ExprPath, Macro, Signature};
 
 use super::{body_name, if_inherited};
 use crate::context::{Context, generated, hidden};
+use crate::editor;
 use crate::parse::expressions::{macro_arguments, mentions};
 
 /// `overridden` are names that are known to be overridable.
@@ -102,6 +103,9 @@ impl Rewriter<'_> {
     }
 
     fn call(&self, base: &TokenStream, name: &Ident, arguments: &Group) -> TokenStream {
+        if editor::is_rust_analyzer() {
+            return quote!(#base.#name #arguments);
+        }
         let body = body_name(name);
         let listed = macro_arguments(&arguments.stream());
         let Some(listed) =

@@ -10,6 +10,7 @@ use arc_runtime::{Inspect, prelude::*};
 use crate::{assert_contains, report_of};
 
 type Shared<T> = Strong<Boxed<RefCell<T>>>;
+type Scope = HashMap<String, Shared<Option<Id>>>;
 
 #[derive(Inspect)]
 enum Chain {
@@ -21,7 +22,7 @@ enum Chain {
 #[derive(Default)]
 struct Node {
     children: Shared<Vec<Strong<Node>>>,
-    scopes: RefCell<Vec<Shared<HashMap<String, Shared<Option<Id>>>>>>,
+    scopes: RefCell<Vec<Shared<Scope>>>,
     #[__strong]
     chain: Option<Boxed<RefCell<Chain>>>,
     #[__strong]

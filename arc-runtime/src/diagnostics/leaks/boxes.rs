@@ -75,6 +75,7 @@ type ValueOf<T> = <<T as LeadsToBox>::Found as Deref>::Target;
 
 impl<T: ?Sized + LeadsToBox<Found: Deref<Target: Inspect>>> BoxesIn<T> {
     /// Tells the inspector how to read the first box, and moves on to that box's value.
+    #[expect(clippy::unused_self, reason = "only a method can fall back to a trait's")]
     pub fn introduce_to(self, inspector: &mut Inspector) -> BoxesIn<ValueOf<T>> {
         inspector.learn_box::<T::Found>(|object, inspector| {
             if let Some(object) = object.downcast_ref::<T::Found>() {

@@ -4,6 +4,8 @@
 //! `cfg(rust_analyzer)` would draw `unexpected_cfgs` in the user's crate, so the macros look at the
 //! name of the program that has loaded them.
 
+pub(crate) mod links;
+
 use std::sync::LazyLock;
 
 use proc_macro2::Ident;
@@ -12,6 +14,10 @@ use syn::{Attribute, parse_quote};
 use crate::context::generated;
 
 static IS_RUST_ANALYZER: LazyLock<bool> = LazyLock::new(|| is_loaded_by("rust-analyzer"));
+
+pub(crate) fn is_rust_analyzer() -> bool {
+    *IS_RUST_ANALYZER
+}
 
 fn is_loaded_by(tool: &str) -> bool {
     let program = std::env::current_exe().unwrap_or_default();
@@ -37,7 +43,7 @@ pub(crate) fn never_offered() -> Option<Attribute> {
 /// A field's name, where the expansion repeats it.
 ///
 /// For rustc it counts as the macro's own, so that an unused accessor draws no warning.
-/// rust-analyzer would take that for the `#[ownership]` attribute, and rename the attribute.
+/// For rust-analyzer it stays the user's, so that a rename reaches it.
 pub(crate) fn relocated(name: &Ident) -> Ident {
     let mut name = name.clone();
     if !*IS_RUST_ANALYZER {
