@@ -8,6 +8,8 @@
 pub(crate) mod barrier;
 pub(crate) mod loader;
 #[cfg(not(arc_loom))]
+pub(crate) mod memory;
+#[cfg(not(arc_loom))]
 pub(crate) mod thread_key;
 
 /// How a process-wide barrier went.

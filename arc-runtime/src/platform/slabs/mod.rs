@@ -6,6 +6,7 @@
 //!
 //! A block is held by one bin, one page or one user at a time (I10).
 
+mod directory;
 mod page;
 mod shelf;
 mod size;

@@ -1,35 +1,33 @@
-//! A slab page: blocks of one size, and after them the page's own record.
+//! A slab page: its own record, and then blocks of one size.
 //!
-//! A page is aligned to its size, so a block's address leads to the record. It belongs to no
-//! thread. The lock of the list that it is on guards the record (I10).
+//! It belongs to no thread. The lock of the shelf that it is on guards the record (I10).
 
 use std::alloc::{self, Layout};
 use std::cell::Cell;
 use std::ptr::{self, NonNull};
 
-use crate::platform::copies::Maker;
+use super::size::SizeClass;
 use crate::platform::report::fatal;
 
-const ALIGN: usize = 32 * 1024;
-/// A little short, so that the global allocator's own header does not push the next page out.
-const SIZE: usize = ALIGN - 16;
-const LAYOUT: Layout = match Layout::from_size_align(SIZE, ALIGN) {
+/// No more aligned than its record: some allocators take twice the memory to align one to its size.
+const LAYOUT: Layout = match Layout::from_size_align(Page::BYTES, align_of::<Record>()) {
     Ok(layout) => layout,
     Err(_) => unreachable!(),
 };
-/// Where the record is, and so the room for blocks.
-const ROOM: usize = SIZE - size_of::<Record>();
 
 /// Free blocks, each of which starts with the address of the next. Null ends the list.
 pub(super) type Link = *mut u8;
 
+#[derive(Default)]
 pub(super) struct Record {
-    pub(super) maker: Maker,
     /// Blocks that have come back.
     pub(super) returned: Cell<Link>,
     pub(super) returned_count: Cell<usize>,
-    /// How many blocks from the start have ever been handed out. The rest are untouched.
+    /// How many blocks from the first have ever been handed out. The rest are untouched.
     pub(super) carved: Cell<usize>,
+    pub(super) capacity: Cell<usize>,
+    /// For the `Directory`.
+    pub(super) next_in_bucket: Cell<Option<Page>>,
     /// The page itself, while it is on no list.
     previous: Cell<Option<Page>>,
     next: Cell<Option<Page>>,
@@ -37,60 +35,63 @@ pub(super) struct Record {
 
 /// A live page, whose record this thread may use.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Page(NonNull<u8>);
+pub(super) struct Page(NonNull<Record>);
+
+// SAFETY: pages belong to no thread, and their shelf's lock guards their records (I10).
+unsafe impl Send for Page {}
 
 impl Page {
-    pub(super) const BYTES: usize = ALIGN;
-
-    pub(super) fn capacity(block_size: usize) -> usize {
-        ROOM / block_size
-    }
+    pub(super) const BYTES: usize = 32 * 1024;
 
     pub(super) fn new() -> Self {
-        let record = Record {
-            maker: Maker::THIS_COPY,
-            returned: Cell::new(ptr::null_mut()),
-            returned_count: Cell::new(0),
-            carved: Cell::new(0),
-            previous: Cell::new(None),
-            next: Cell::new(None),
-        };
-        // SAFETY: the layout is not empty, and it ends with aligned room for a record (I10).
+        // SAFETY: the layout is not empty, and it starts with aligned room for a record (I10).
         let page = unsafe {
             let memory = NonNull::new(alloc::alloc(LAYOUT));
             let memory = memory.unwrap_or_else(|| alloc::handle_alloc_error(LAYOUT));
             memory.expose_provenance();
-            memory.add(ROOM).cast().write(record);
-            Self(memory)
+            memory.cast().write(Record::default());
+            Self(memory.cast())
         };
         page.record().previous.set(Some(page));
         page
     }
 
     /// # Safety
-    /// Every block is back, and the page is on no list.
+    /// Every block is back, and the page is on no list and in no directory.
     pub(super) unsafe fn free(self) {
         // SAFETY: `new` allocated it with this layout, and nothing leads to it any more (I10).
-        unsafe { alloc::dealloc(self.0.as_ptr(), LAYOUT) }
-    }
-
-    /// # Safety
-    /// The block is from a page and has not come back. The caller holds the lock of its size.
-    #[inline(always)]
-    pub(super) unsafe fn holding(block: Link) -> Self {
-        let start = ptr::with_exposed_provenance_mut(block.addr() & !(ALIGN - 1));
-        // SAFETY: rounding down gives the page's own address, which `new` exposed (I10).
-        Self(unsafe { NonNull::new_unchecked(start) })
+        unsafe { alloc::dealloc(self.start(), LAYOUT) }
     }
 
     #[inline(always)]
     pub(super) fn record(&self) -> &Record {
         // SAFETY: `new` wrote the record there, and a `Page` is of a live page (I10).
-        unsafe { &*self.0.as_ptr().add(ROOM).cast() }
+        unsafe { self.0.as_ref() }
     }
 
-    pub(super) fn block(self, index: usize, block_size: usize) -> Link {
-        self.0.as_ptr().wrapping_add(index * block_size)
+    #[inline(always)]
+    pub(super) fn start(self) -> *mut u8 {
+        self.0.as_ptr() as *mut u8
+    }
+
+    #[inline(always)]
+    pub(super) fn holds(self, block: Link) -> bool {
+        (block as usize).wrapping_sub(self.0.as_ptr() as usize) < Self::BYTES
+    }
+
+    /// Starts an empty page afresh, for blocks of this size.
+    pub(super) fn format(self, size: SizeClass) {
+        let record = self.record();
+        let room = self.start().addr() + Self::BYTES - self.block(0, size).addr();
+        record.capacity.set(room / size.bytes());
+        record.returned.set(ptr::null_mut());
+        record.returned_count.set(0);
+        record.carved.set(0);
+    }
+
+    pub(super) fn block(self, index: usize, size: SizeClass) -> Link {
+        let first = |start: usize| (start + size_of::<Record>()).next_multiple_of(size.align());
+        self.start().map_addr(first).wrapping_add(index * size.bytes())
     }
 }
 
@@ -99,9 +100,6 @@ pub(super) struct PageList {
     first: Option<Page>,
     len: usize,
 }
-
-// SAFETY: pages belong to no thread, and the list's lock guards their records (I10).
-unsafe impl Send for PageList {}
 
 impl PageList {
     pub(super) const fn new() -> Self {

@@ -9,8 +9,7 @@ const POOL_PAGE: usize = 4096;
 
 pub(super) const SIZES: usize = LARGEST_SMALL / STEP + 1;
 
-/// A size of block. Blocks lie side by side from the start of a page, so each is aligned as any
-/// type of its size must be.
+/// A size of block.
 #[derive(Clone, Copy)]
 pub(crate) struct SizeClass(u8);
 
@@ -37,6 +36,11 @@ impl SizeClass {
     #[inline(always)]
     pub(super) fn index(self) -> usize {
         self.0 as usize
+    }
+
+    /// The most that any type of the size can need.
+    pub(super) fn align(self) -> usize {
+        1 << self.bytes().trailing_zeros()
     }
 
     #[inline(always)]
