@@ -7,7 +7,8 @@
 use super::association::AssociationKey;
 use super::table::Entry;
 use crate::handles::object::{Object, untyped};
-use crate::object::count::access::Counted;
+use crate::handles::weak::Weak;
+use crate::object::reference::Form;
 use crate::object::weak::word::WeakWord;
 use crate::values::number::Number;
 
@@ -25,16 +26,27 @@ impl Identity {
     pub(super) fn of(object: &(impl ?Sized + Object)) -> Option<Self> {
         let word = match WeakWord::existing(untyped(object)) {
             Some(weak) => weak.bits() as u64,
-            None if stage(object).is_dying => WORD_IN_LIFE.get(object)?.as_i64().cast_unsigned(),
+            None if untyped(object).counted()?.get().is_dying() => {
+                WORD_IN_LIFE.get(object)?.as_i64().cast_unsigned()
+            }
             None => return None,
         };
         Some(Self { word, address: untyped(object).address() as u64 })
     }
 
+    /// Of an object that the handle has just been made from, unless it is dying.
+    #[inline(always)]
+    pub(super) fn of_watched<T: ?Sized + Object>(object: &T, weak: &Weak<T>) -> Option<Self> {
+        if weak.is_nil() {
+            return None;
+        }
+        Some(Self { word: weak.word().bits() as u64, address: untyped(object).address() as u64 })
+    }
+
     /// Lets [`Self::of`] give the same answer in the object's hook.
     #[inline]
     pub(super) fn keep_for_dealloc(self, object: &(impl ?Sized + Object)) {
-        if stage(object).has_hook {
+        if matches!(untyped(object).form(), Form::Heap(class) if class.has_hook) {
             WORD_IN_LIFE.set(object, Some(Number::new(self.word.cast_signed())));
         }
     }
@@ -49,18 +61,4 @@ impl Identity {
     pub(super) fn has_word_of<T: ?Sized + Object, P>(self, entry: &Entry<T, P>) -> bool {
         entry.object.word().bits() as u64 == self.word
     }
-}
-
-#[derive(Default)]
-struct Stage {
-    has_hook: bool,
-    is_dying: bool,
-}
-
-#[inline]
-fn stage(object: &(impl ?Sized + Object)) -> Stage {
-    let header = untyped(object).counted().map(Counted::get);
-    header
-        .map(|header| Stage { has_hook: header.class().has_hook, is_dying: header.is_dying() })
-        .unwrap_or_default()
 }

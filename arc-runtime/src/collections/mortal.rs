@@ -46,7 +46,11 @@ refuse_associations!(Text, Number);
 #[inline]
 #[track_caller]
 pub(super) fn assert_mortal(object: &(impl ?Sized + Object), role: &str) {
-    let (object, values) = (untyped(object), [TypeId::of::<Text>(), TypeId::of::<Number>()]);
+    let object = untyped(object);
+    if object.is_known_heap_object() {
+        return;
+    }
+    let values = [TypeId::of::<Text>(), TypeId::of::<Number>()];
     assert!(
         matches!(object.form(), Form::Heap(class) if !values.contains(&class.type_id)),
         "a `{}` cannot {role}, because a short one never dies; keep it in a field of a class, \

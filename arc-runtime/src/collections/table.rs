@@ -1,8 +1,9 @@
 //! The table behind every weak collection: entries in insertion order, and an index into them.
 //!
 //! An entry dies without the table's knowledge, and a place that was seen dead or empty stays so
-//! until the table is compacted. Walks remember such runs and jump them, so a walk takes time for
-//! the live entries only. No method here drops a payload: they are all handed to the caller.
+//! until the table is compacted. Walks of a large table remember such runs and jump them, so a walk
+//! takes time for the live entries only. A small table, as most observer lists are, is just its
+//! entries. No method here drops a payload: they are all handed to the caller.
 
 use std::hash::BuildHasher;
 use std::sync::atomic::AtomicUsize;
@@ -15,9 +16,9 @@ use crate::handles::object::Object;
 use crate::handles::strong::Strong;
 use crate::handles::weak::Weak;
 
-/// A table this small is neither swept nor compacted.
-const SMALL: usize = 8;
-/// Up to this many places are searched one by one, which spares most observer lists an index.
+/// A table with fewer places is not swept.
+const FEWEST_SWEPT: usize = 8;
+/// Up to this many places are searched one by one.
 const MOST_UNINDEXED: usize = 24;
 
 pub(crate) struct Entry<T: ?Sized + Object, P> {
@@ -27,22 +28,22 @@ pub(crate) struct Entry<T: ?Sized + Object, P> {
     pub(super) digest: u64,
 }
 
-struct Place<T: ?Sized + Object, P> {
-    entry: Option<Entry<T, P>>,
-    /// No entry from here up to that position is alive.
-    dead_until: AtomicUsize,
+pub(crate) struct Table<T: ?Sized + Object, P> {
+    /// Only a table with an index has empty ones. It is swept when their capacity is used up.
+    places: Vec<Option<Entry<T, P>>>,
+    index: Option<Box<Index>>,
 }
 
-pub(crate) struct Table<T: ?Sized + Object, P> {
-    places: Vec<Place<T, P>>,
-    /// The position of every entry, if there are too many places to search.
-    index: Option<Box<HashTable<usize>>>,
-    stored_count: usize,
-    sweep_at: usize,
+struct Index {
+    /// Of every entry.
+    positions: HashTable<usize>,
+    /// For each place: no entry from there up to this position is alive.
+    dead_until: Vec<AtomicUsize>,
 }
 
 pub(super) struct Live<'a, T: ?Sized + Object, P> {
     table: &'a Table<T, P>,
+    places: &'a [Option<Entry<T, P>>],
     next: usize,
 }
 
@@ -53,7 +54,7 @@ impl<'a, T: ?Sized + Object, P> Iterator for Live<'a, T, P> {
     fn next(&mut self) -> Option<Self::Item> {
         let position = self.table.first_live_from(self.next);
         self.next = position + 1;
-        self.table.places.get(position)?.entry.as_ref()
+        self.places.get(position)?.as_ref()
     }
 }
 
@@ -61,14 +62,17 @@ impl<'a, T: ?Sized + Object, P> Live<'a, T, P> {
     /// The next entry whose object can be retained.
     #[inline(always)]
     pub(super) fn load_next(&mut self) -> Option<(Strong<T>, &'a P)> {
-        while let Some(place) = self.table.places.get(self.next) {
-            if let Some(entry) = &place.entry
+        while self.next < self.places.len() {
+            let position = self.next;
+            self.next += 1;
+            if let Some(entry) = &self.places[position]
                 && let Some(object) = entry.object.load()
             {
-                self.next += 1;
                 return Some((object, &entry.payload));
             }
-            self.next = self.table.first_live_from(self.next).max(self.next + 1);
+            if self.table.index.is_some() {
+                self.next = self.table.first_live_from(position).max(self.next);
+            }
         }
         None
     }
@@ -79,36 +83,42 @@ fn hash(digest: u64) -> u64 {
 }
 
 impl<T: ?Sized + Object, P> Table<T, P> {
+    #[inline(always)]
     pub(super) const fn new() -> Self {
-        Self { places: Vec::new(), index: None, stored_count: 0, sweep_at: SMALL }
+        Self { places: Vec::new(), index: None }
     }
 
     /// How many entries there are, dead or alive.
+    #[inline]
     pub(super) fn stored_count(&self) -> usize {
-        self.stored_count
+        self.index.as_ref().map_or(self.places.len(), |index| index.positions.len())
     }
 
     /// Every entry, dead or alive.
     pub(crate) fn stored(&self) -> impl Iterator<Item = &Entry<T, P>> {
-        self.places.iter().filter_map(|place| place.entry.as_ref())
+        self.places.iter().flatten()
     }
 
     /// The live entries, oldest first.
+    #[inline(always)]
     pub(super) fn live(&self) -> Live<'_, T, P> {
-        Live { table: self, next: 0 }
+        Live { table: self, places: self.places.as_slice(), next: 0 }
     }
 
     fn first_live_from(&self, start: usize) -> usize {
+        let dead_until = |position: usize| Some(&self.index.as_ref()?.dead_until[position]);
         let mut position = start;
         while let Some(place) = self.places.get(position)
-            && place.entry.as_ref().is_none_or(|entry| entry.object.is_nil())
+            && place.as_ref().is_none_or(|entry| entry.object.is_nil())
         {
             #[cfg(all(test, not(arc_loom)))]
             tests::STEPS.set(tests::STEPS.get() + 1);
-            position = place.dead_until.load(Relaxed).max(position + 1);
+            position = dead_until(position).map_or(0, |end| end.load(Relaxed)).max(position + 1);
         }
-        if position > start + 1 {
-            self.places[start].dead_until.store(position, Relaxed);
+        if position > start + 1
+            && let Some(end) = dead_until(start)
+        {
+            end.store(position, Relaxed);
         }
         position
     }
@@ -116,41 +126,52 @@ impl<T: ?Sized + Object, P> Table<T, P> {
     /// The position of an entry, dead or alive.
     #[inline]
     pub(super) fn find(&self, digest: u64, is_it: impl Fn(&Entry<T, P>) -> bool) -> Option<usize> {
-        let is_there = |&position: &usize| {
-            self.get(position).is_some_and(|entry| entry.digest == digest && is_it(entry))
-        };
-        match &self.index {
-            Some(index) => index.find(hash(digest), is_there).copied(),
-            None => (0..self.places.len()).find(is_there),
+        let places = self.places.as_slice();
+        let is_there = |position: usize| matches!(&places[position], Some(entry) if entry.digest == digest && is_it(entry));
+        if let Some(index) = &self.index {
+            return index.positions.find(hash(digest), |&position| is_there(position)).copied();
         }
+        // A range would be several calls for each place in a debug build.
+        let mut position = 0;
+        while position < places.len() {
+            if is_there(position) {
+                return Some(position);
+            }
+            position += 1;
+        }
+        None
     }
 
     #[inline]
     pub(super) fn get(&self, position: usize) -> Option<&Entry<T, P>> {
-        self.places[position].entry.as_ref()
+        self.places[position].as_ref()
     }
 
     #[inline]
     pub(super) fn payload_mut(&mut self, position: usize) -> Option<&mut P> {
-        self.places[position].entry.as_mut().map(|entry| &mut entry.payload)
+        self.places[position].as_mut().map(|entry| &mut entry.payload)
     }
 
     #[inline]
     pub(super) fn push(&mut self, entry: Entry<T, P>) {
-        self.places.push(Place { entry: Some(entry), dead_until: AtomicUsize::new(0) });
-        self.stored_count += 1;
+        self.places.push(Some(entry));
         if self.places.len() > MOST_UNINDEXED {
-            self.index_from(if self.index.is_some() { self.places.len() - 1 } else { 0 });
+            self.extend_index();
         }
     }
 
-    fn index_from(&mut self, start: usize) {
-        let hash_at = |at: usize| self.places[at].entry.as_ref().map(|entry| hash(entry.digest));
-        let room = self.sweep_at.max(self.stored_count);
-        let index = self.index.get_or_insert_with(|| Box::new(HashTable::with_capacity(room)));
-        for position in start..self.places.len() {
+    /// Enters the places that the index lacks.
+    fn extend_index(&mut self) {
+        let hash_at = |at: usize| self.places[at].as_ref().map(|entry| hash(entry.digest));
+        let room = self.places.capacity();
+        let Index { positions, dead_until } = &mut **self.index.get_or_insert_with(|| {
+            let positions = HashTable::with_capacity(room);
+            Box::new(Index { positions, dead_until: Vec::with_capacity(room) })
+        });
+        for position in dead_until.len()..self.places.len() {
+            dead_until.push(AtomicUsize::new(0));
             if let Some(hash) = hash_at(position) {
-                index.insert_unique(hash, position, |&at| hash_at(at).unwrap_or(0));
+                positions.insert_unique(hash, position, |&at| hash_at(at).unwrap_or(0));
             }
         }
     }
@@ -158,60 +179,56 @@ impl<T: ?Sized + Object, P> Table<T, P> {
     /// Takes an entry out. Other entries may move.
     #[inline]
     pub(super) fn take(&mut self, position: usize) -> Option<Entry<T, P>> {
-        let entry = self.places[position].entry.take()?;
-        self.stored_count -= 1;
-        if let Some(index) = &mut self.index
-            && let Ok(found) = index.find_entry(hash(entry.digest), |&at| at == position)
-        {
+        let Some(index) = &mut self.index else { return self.places.remove(position) };
+        let entry = self.places[position].take()?;
+        if let Ok(found) = index.positions.find_entry(hash(entry.digest), |&at| at == position) {
             found.remove();
         }
-        if self.places.len() > SMALL.max(4 * self.stored_count) {
+        if self.places.len() > 4 * index.positions.len() {
             self.compact();
         }
         Some(entry)
     }
 
-    /// Has the table doubled since it was last swept or compacted? Sweeping then keeps insertion
-    /// constant time on average.
-    #[inline]
+    /// A sweep leaves half the room free, so sweeping now keeps insertion constant time on average.
+    #[inline(always)]
     pub(super) fn is_due_for_sweep(&self) -> bool {
-        self.stored_count >= self.sweep_at
+        let used = self.places.len();
+        used >= FEWEST_SWEPT && used == self.places.capacity()
     }
 
     /// Takes out the dead entries, and gives their payloads.
     pub(super) fn sweep(&mut self) -> Vec<P> {
-        let take_dead =
-            |place: &mut Place<T, P>| place.entry.take_if(|entry| entry.object.is_nil());
-        let dead: Vec<_> =
-            self.places.iter_mut().filter_map(take_dead).map(|entry| entry.payload).collect();
-        self.stored_count -= dead.len();
-        self.sweep_at = SMALL.max(2 * self.stored_count);
-        if !dead.is_empty() {
+        let mut dead = Vec::new();
+        for place in &mut self.places {
+            if matches!(place, Some(entry) if entry.object.is_nil()) {
+                dead.extend(place.take().map(|entry| entry.payload));
+            }
+        }
+        if !dead.is_empty() || self.stored_count() < self.places.len() {
             self.compact();
         }
         dead
     }
 
     fn compact(&mut self) {
-        let room = SMALL.max(2 * self.stored_count);
-        self.sweep_at = self.sweep_at.min(room);
-        self.places.retain_mut(|place| {
-            *place.dead_until.get_mut() = 0;
-            place.entry.is_some()
-        });
-        if self.places.capacity() > 2 * room {
+        self.places.retain(Option::is_some);
+        let (used, room) = (self.places.len(), FEWEST_SWEPT.max(2 * self.places.len()));
+        if self.places.capacity() > room + room / 2 {
             self.places.shrink_to(room);
         }
+        self.places.reserve_exact(room - used);
         self.index = None;
-        if self.places.len() > MOST_UNINDEXED {
-            self.index_from(0);
+        if used > MOST_UNINDEXED {
+            self.extend_index();
         }
     }
 }
 
 impl<T: ?Sized + Object, P: Clone> Clone for Table<T, P> {
     fn clone(&self) -> Self {
-        let mut copy = Self { sweep_at: self.sweep_at, ..Self::new() };
+        // The same room, so that the copy is swept as soon as the original would be.
+        let mut copy = Self { places: Vec::with_capacity(self.places.capacity()), index: None };
         for Entry { object, payload, digest } in self.stored() {
             copy.push(Entry { object: object.clone(), payload: payload.clone(), digest: *digest });
         }

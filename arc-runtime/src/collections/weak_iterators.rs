@@ -17,8 +17,10 @@ impl<T: ?Sized + Object, P, Item> Iterator for WeakIter<'_, T, P, Item> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Item> {
-        let (object, payload) = self.0.load_next()?;
-        Some(self.1(object, payload))
+        match self.0.load_next() {
+            Some((object, payload)) => Some(self.1(object, payload)),
+            None => None,
+        }
     }
 }
 

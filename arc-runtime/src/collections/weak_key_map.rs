@@ -61,7 +61,7 @@ impl<K: ?Sized + Object, V> WeakKeyMap<K, V> {
     {
         assert_mortal(key, "be held by a weak collection");
         let object = Weak::from(key);
-        let identity = Identity::of(key).filter(|_| !object.is_nil())?;
+        let identity = Identity::of_watched(key, &object)?;
         if let Some(position) = self.position_of(identity) {
             return Some(std::mem::replace(self.table.payload_mut(position)?, value));
         }

@@ -86,6 +86,12 @@ impl<'a> ObjectRef<'a> {
         self.address() & tagged::MARKER != 0
     }
 
+    /// Does its type rule out `Text` and `Number`?
+    #[inline(always)]
+    pub(crate) fn is_known_heap_object(self) -> bool {
+        matches!(self.known, Some(_))
+    }
+
     /// `None` for a tagged value.
     #[inline(always)]
     pub(crate) fn counted(self) -> Option<Counted<'a>> {
