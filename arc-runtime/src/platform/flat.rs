@@ -29,6 +29,11 @@ pub(crate) unsafe fn borrow_mut<'a, T>(pointer: *mut T) -> &'a mut T {
     unsafe { transmute::<*mut T, &mut T>(pointer) }
 }
 
+/// `hint::cold_path`, which the minimum Rust lacks.
+#[cold]
+#[inline(always)]
+pub(crate) fn cold_path() {}
+
 /// `NonNull::new`.
 #[inline(always)]
 pub(crate) fn non_null<T>(pointer: *mut T) -> Option<NonNull<T>> {

@@ -216,6 +216,8 @@ impl OwnRecord {
             section.end();
             return true;
         }
+        // An atomic update follows, beside which a jump is nothing.
+        flat::cold_path();
         section.end();
         false
     }
