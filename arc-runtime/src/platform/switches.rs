@@ -4,6 +4,8 @@ use once_cell::race::OnceBox;
 
 use super::report;
 
+pub(crate) const DISABLE_BIAS: &str = "ARC_DISABLE_BIAS";
+
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Level {
     Off,
@@ -26,7 +28,7 @@ pub(crate) fn get() -> &'static Switches {
         Box::new(Switches {
             missing_pools: read("ARC_DEBUG_MISSING_POOLS", &[OFF, ON, FATAL]),
             print_high_water: flag("ARC_PRINT_POOL_HIGHWATER"),
-            disable_bias: flag("ARC_DISABLE_BIAS"),
+            disable_bias: flag(DISABLE_BIAS),
             // The model checker must see every free.
             disable_caches: cfg!(arc_loom) || flag("ARC_DISABLE_CACHES"),
         })

@@ -6,7 +6,8 @@ use std::io;
 
 use libc::{c_int, c_long, cpu_set_t};
 
-use super::{Barrier, ThreadId};
+use super::{Barrier, ThreadId, loader};
+use crate::platform::switches::DISABLE_BIAS;
 
 /// Where this is false, the code for bias and hot counts is compiled out.
 pub(crate) const MAY_EXIST: bool = true;
@@ -29,7 +30,19 @@ fn system_call(call: Call) -> c_long {
     unsafe { libc::syscall(number, argument, 0, 0) }
 }
 
-/// Only asks: registering stalls for milliseconds, so it waits for the first barrier.
+/// Registering takes a microsecond while the process has one thread, and else many milliseconds.
+/// So a program does it as it starts. A library may be loaded late, and leaves it to its first barrier.
+#[used]
+#[unsafe(link_section = ".init_array")]
+static REGISTER_EARLY: extern "C" fn() = {
+    extern "C" fn register() {
+        if loader::this_library().is_none() && std::env::var_os(DISABLE_BIAS).is_none() {
+            system_call(Call::Membarrier(libc::MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED));
+        }
+    }
+    register
+};
+
 pub(crate) fn is_available() -> bool {
     let commands = system_call(Call::Membarrier(libc::MEMBARRIER_CMD_QUERY));
     commands > 0 && commands & c_long::from(libc::MEMBARRIER_CMD_PRIVATE_EXPEDITED) != 0

@@ -1,8 +1,8 @@
 //! What the runtime asks of the dynamic loader.
 
-/// Stops `dlclose` from unmapping this code, which the end of any thread may yet call.
+/// The shared library that this code is in, or `None` if it is known to be in the program itself.
 #[cfg(all(unix, not(arc_loom)))]
-pub(crate) fn keep_this_code_loaded() {
+pub(super) fn this_library() -> Option<libc::Dl_info> {
     use std::ffi::c_void;
     use std::mem::MaybeUninit;
 
@@ -11,17 +11,24 @@ pub(crate) fn keep_this_code_loaded() {
         // SAFETY: the call only compares the address, and fills `found` if it succeeds (I13).
         unsafe { (libc::dladdr(address, found.as_mut_ptr()) != 0).then(|| found.assume_init()) }
     };
-    let Some(library) = library_at(keep_this_code_loaded as *const c_void) else { return };
-    // The program itself is never unloaded, and asking for it by name would search the disk.
+    let library = library_at(this_library as *const c_void)?;
     #[cfg(any(target_os = "linux", target_os = "android"))]
     {
         // SAFETY: the call takes no pointer (I13).
         let program_headers = unsafe { libc::getauxval(libc::AT_PHDR) };
         let program = library_at(program_headers as *const c_void);
         if program.is_some_and(|program| program.dli_fbase == library.dli_fbase) {
-            return;
+            return None;
         }
     }
+    Some(library)
+}
+
+/// Stops `dlclose` from unmapping this code, which the end of any thread may yet call.
+#[cfg(all(unix, not(arc_loom)))]
+pub(crate) fn keep_this_code_loaded() {
+    // The program itself is never unloaded, and asking for it by name would search the disk.
+    let Some(library) = this_library() else { return };
     // SAFETY: the name is the loader's own string, and nothing new is loaded. The handle is never
     // closed, which is what keeps the library (I13).
     unsafe { libc::dlopen(library.dli_fname, libc::RTLD_LAZY | libc::RTLD_NOLOAD) };

@@ -71,7 +71,17 @@ fn after_disabling_no_barrier_is_tried() {
 }
 
 #[test]
-fn a_program_that_never_shares_does_not_even_register() {
+fn a_program_registers_for_barriers_before_it_has_threads() {
+    alone(|| {
+        // SAFETY: the call takes no pointer.
+        let barrier =
+            unsafe { libc::syscall(SYS_membarrier, libc::MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) };
+        assert_eq!(barrier == 0, bias::is_enabled());
+    });
+}
+
+#[test]
+fn a_program_that_never_shares_issues_no_barrier() {
     alone(|| {
         // The first object asks whether there is a barrier.
         drop(new_node(&Journal::new()));
