@@ -11,7 +11,7 @@ use super::page::{Link, Page};
 const FEWEST_BUCKETS: usize = 16;
 
 pub(super) struct Directory {
-    /// None, or a power of two of them.
+    /// None, or a power of two of them. They never shrink, so that freeing allocates nothing.
     buckets: Vec<Cell<Option<Page>>>,
     len: usize,
 }
@@ -50,7 +50,7 @@ impl Directory {
 
     pub(super) fn add(&mut self, page: Page) {
         if self.len == self.buckets.len() {
-            self.resize(FEWEST_BUCKETS.max(2 * self.len));
+            self.grow();
         }
         self.link(page);
         self.len += 1;
@@ -68,17 +68,15 @@ impl Directory {
             before.expect("the page is in the directory").record().next_in_bucket.set(next);
         }
         self.len -= 1;
-        if self.buckets.len() > FEWEST_BUCKETS.max(8 * self.len) {
-            self.resize(self.buckets.len() / 2);
-        }
     }
 
     fn link(&self, page: Page) {
         page.record().next_in_bucket.set(self.bucket(page.start().addr()).replace(Some(page)));
     }
 
-    fn resize(&mut self, buckets: usize) {
-        for bucket in std::mem::replace(&mut self.buckets, vec![Cell::new(None); buckets]) {
+    fn grow(&mut self) {
+        let larger = vec![Cell::new(None); FEWEST_BUCKETS.max(2 * self.len)];
+        for bucket in std::mem::replace(&mut self.buckets, larger) {
             while let Some(page) = bucket.get() {
                 bucket.set(page.record().next_in_bucket.get());
                 self.link(page);
