@@ -2,8 +2,8 @@
 
 use std::fmt::Display;
 
-use proc_macro2::{Ident, Span, TokenStream, TokenTree};
-use quote::{ToTokens, quote, quote_spanned};
+use proc_macro2::{Ident, Punct, Spacing, Span, TokenStream, TokenTree};
+use quote::{ToTokens, TokenStreamExt, quote};
 use syn::{Attribute, Expr, Stmt};
 
 use crate::editor;
@@ -12,8 +12,32 @@ use crate::parse::attributes;
 /// A short name for the runtime's hidden module. Long paths are much of an expansion's cost.
 pub(crate) const PRIVATE: &str = "__arc";
 
+/// A path into the runtime. Unlike a stream, it joins other tokens with no call to the compiler.
+#[derive(Clone)]
+pub(crate) struct RuntimePath(Vec<TokenTree>);
+
+impl ToTokens for RuntimePath {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        for token in &self.0 {
+            tokens.append(token.clone());
+        }
+    }
+}
+
+impl RuntimePath {
+    pub(crate) fn join(mut self, name: &str, span: Span) -> Self {
+        for spacing in [Spacing::Joint, Spacing::Alone] {
+            let mut colon = Punct::new(':', spacing);
+            colon.set_span(span);
+            self.0.push(colon.into());
+        }
+        self.0.push(Ident::new(name, span).into());
+        self
+    }
+}
+
 pub(crate) struct Context {
-    runtime: TokenStream,
+    runtime: RuntimePath,
     /// Is the hidden module in scope as [`PRIVATE`]?
     has_alias: bool,
     /// Each with the `cfg`s of the code that it is about.
@@ -28,47 +52,50 @@ impl Default for Context {
 
 impl Context {
     pub(crate) fn new(runtime: TokenStream) -> Self {
-        Self { runtime, has_alias: false, errors: Vec::new() }
+        Self {
+            runtime: RuntimePath(runtime.into_iter().collect()),
+            has_alias: false,
+            errors: Vec::new(),
+        }
     }
 
     pub(crate) fn set_runtime(&mut self, runtime: TokenStream) {
-        self.runtime = runtime;
+        self.runtime = RuntimePath(runtime.into_iter().collect());
     }
 
     /// For the items of a block that imports the hidden module as [`PRIVATE`].
     pub(crate) fn with_alias(&self) -> Self {
-        Self { has_alias: true, ..Self::new(self.runtime()) }
+        Self { runtime: self.runtime(), has_alias: true, errors: Vec::new() }
     }
 
     /// The path of the runtime crate.
-    pub(crate) fn runtime(&self) -> TokenStream {
+    pub(crate) fn runtime(&self) -> RuntimePath {
         self.runtime.clone()
     }
 
     /// The path of its hidden module.
-    pub(crate) fn private(&self) -> TokenStream {
+    pub(crate) fn private(&self) -> RuntimePath {
         if self.has_alias {
-            return self.private_at(Span::call_site());
+            return RuntimePath(vec![Ident::new(PRIVATE, Span::call_site()).into()]);
         }
-        let runtime = &self.runtime;
-        quote!(#runtime::__private)
+        self.runtime().join("__private", Span::call_site())
     }
 
     /// The runtime's path, placed so that an error in what follows it points at `span`.
-    pub(crate) fn runtime_at(&self, span: Span) -> TokenStream {
-        let relocate = |mut token: TokenTree| {
+    pub(crate) fn runtime_at(&self, span: Span) -> RuntimePath {
+        let mut runtime = self.runtime();
+        for token in &mut runtime.0 {
             token.set_span(token.span().located_at(span));
-            token
-        };
-        self.runtime().into_iter().map(relocate).collect()
+        }
+        runtime
     }
 
-    pub(crate) fn private_at(&self, span: Span) -> TokenStream {
+    pub(crate) fn private_at(&self, span: Span) -> RuntimePath {
+        let generated = generated(span);
         if self.has_alias {
-            return Ident::new(PRIVATE, generated(span)).into_token_stream();
+            return RuntimePath(vec![Ident::new(PRIVATE, generated).into()]);
         }
-        let runtime = self.runtime_at(span);
-        quote_spanned!(generated(span)=> #runtime::__private)
+        self.runtime_at(span).join("__private", generated)
     }
 
     pub(crate) fn error(&mut self, at: impl ToTokens, message: impl Display) {

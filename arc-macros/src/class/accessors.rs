@@ -3,25 +3,22 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
-use syn::spanned::Spanned;
 
 use super::model::{Field, QualifiedReference};
-use crate::context::{Context, generated};
+use crate::context::{Context, RuntimePath};
 use crate::editor::{links, relocated};
 use crate::parse::attributes::{self, Qualifier};
-use crate::parse::expressions::mentions;
 use crate::parse::types;
 
 impl QualifiedReference {
     /// What the getter gives and a literal takes.
     pub(super) fn value_type(&self, cx: &Context) -> TokenStream {
-        let (object, span) = (&self.object, self.object.span());
-        let runtime = cx.runtime_at(span);
-        let strong = quote_spanned!(generated(span)=> #runtime::Strong<#object>);
+        let (object, span) = (&self.object, self.span);
+        let private = cx.private_at(span);
         if self.is_nullable {
-            quote_spanned!(generated(span)=> ::core::option::Option<#strong>)
+            quote_spanned!(span=> #private::Option<#private::Strong<#object>>)
         } else {
-            strong
+            quote_spanned!(span=> #private::Strong<#object>)
         }
     }
 
@@ -35,18 +32,20 @@ impl QualifiedReference {
     }
 
     /// What the struct really holds.
-    pub(super) fn stored_type(&self, cx: &Context, threading: &TokenStream) -> TokenStream {
-        let (object, value, span) =
-            (&self.object, self.value_type(cx), generated(self.object.span()));
-        let private = cx.private_at(span);
-        let stored = match self.qualifier {
-            Qualifier::Strong if self.copies => quote_spanned!(span=> CopiedRef<#value>),
-            Qualifier::Strong => quote_spanned!(span=> StrongRef<#value>),
-            Qualifier::Weak => quote_spanned!(span=> WeakRef<#object>),
-            Qualifier::Autoreleasing => quote_spanned!(span=> AutoreleasingRef<#object>),
-            Qualifier::Unretained => quote_spanned!(span=> UnretainedRef<#value>),
+    pub(super) fn stored_type(&self, cx: &Context, threading: &RuntimePath) -> TokenStream {
+        let (object, span) = (&self.object, self.span);
+        let alias = match (self.qualifier, self.copies, self.is_nullable) {
+            (Qualifier::Strong, false, false) => "StrongField",
+            (Qualifier::Strong, false, true) => "NullableField",
+            (Qualifier::Strong, true, false) => "CopiedField",
+            (Qualifier::Strong, true, true) => "NullableCopiedField",
+            (Qualifier::Weak, ..) => "WeakField",
+            (Qualifier::Autoreleasing, ..) => "AutoreleasingField",
+            (Qualifier::Unretained, _, false) => "UnretainedField",
+            (Qualifier::Unretained, _, true) => "NullableUnretainedField",
         };
-        quote_spanned!(span=> #private::Field<#private::#stored, #threading>)
+        let (private, alias) = (cx.private_at(span), Ident::new(alias, span));
+        quote_spanned!(span=> #private::#alias<#object, #threading>)
     }
 }
 
@@ -55,19 +54,29 @@ pub(super) struct ShownNames {
     pub(super) value: Ident,
     pub(super) formatter: Ident,
     route: Ident,
+    pub(super) are_plain: bool,
 }
 
 impl ShownNames {
-    pub(super) fn avoiding(class: &TokenStream) -> Self {
-        let [value, formatter, route] = ["new_value", "formatter", "How"].map(|name| {
-            let prefix = if mentions(class.clone(), name) { "__" } else { "" };
-            Ident::new(&format!("{prefix}{name}"), proc_macro2::Span::mixed_site())
-        });
-        Self { value, formatter, route }
+    pub(super) fn avoiding(spelling: &str) -> Self {
+        let names = ["new_value", "formatter", "How"];
+        let mut words = spelling.split(|next: char| next != '_' && !next.is_alphanumeric());
+        let are_plain = !names.iter().any(|name| spelling.contains(name))
+            || !words.any(|word| names.contains(&word));
+        let prefix = if are_plain { "" } else { "__" };
+        let [value, formatter, route] = names
+            .map(|name| Ident::new(&format!("{prefix}{name}"), proc_macro2::Span::mixed_site()));
+        Self { value, formatter, route, are_plain }
     }
 }
 
 impl Field {
+    /// Where to place a mention of the field. If a qualified field's type is no object, each mention
+    /// then gives the same error, which the compiler prints once.
+    pub(super) fn innermost_span(&self) -> proc_macro2::Span {
+        self.reference.as_ref().map_or(self.span, |reference| reference.span)
+    }
+
     pub(super) fn accessors(&self, cx: &Context, names: &ShownNames) -> Option<TokenStream> {
         let (getter, getter_name, setter) = match (&self.reference, &self.var) {
             (Some(reference), _) => {
@@ -78,21 +87,21 @@ impl Field {
         };
         let markers = links::declare_accessors(&self.name, getter_name, setter.as_ref());
         let shared_attrs = attributes::copies(&self.attrs, &["cfg", "deprecated"]);
-        let mut docs = attributes::copies(&self.attrs, &["doc"]);
-        if docs.is_empty() {
-            let text = format!("Reads `{}`.", self.name.unraw());
-            docs.push(syn::parse_quote!(#[doc = #text]));
-        }
+        let docs = attributes::copies(&self.attrs, &["doc"]);
+        let summary =
+            docs.is_empty().then(|| format!("Reads `{}`.", self.name.unraw())).into_iter();
         let setter = setter.as_ref().map(|setter| {
             let doc = format!("Stores into `{}`.", self.name.unraw());
             let setter = self.setter(cx, &relocated(setter), names);
             quote!(#(#shared_attrs)* #[doc = #doc] #[inline] #setter)
         });
-        Some(quote!(#(#shared_attrs)* #(#docs)* #[inline] #getter #setter #markers))
+        Some(
+            quote!(#(#shared_attrs)* #(#docs)* #(#[doc = #summary])* #[inline] #getter #setter #markers),
+        )
     }
 
     fn reference_getter(&self, cx: &Context, reference: &QualifiedReference) -> TokenStream {
-        let (vis, name, span) = (&self.vis, &self.name, generated(reference.object.span()));
+        let (vis, name, span) = (&self.vis, &self.name, reference.span);
         let (private, value) = (cx.private_at(span), reference.value_type(cx));
         let getter = relocated(&reference.getter);
         if reference.qualifier == Qualifier::Unretained {
@@ -106,13 +115,13 @@ impl Field {
             }
         } else {
             quote_spanned! {span=>
-                #vis fn #getter(&self) -> #value { #private::Field::load(&self.#name) }
+                #vis fn #getter(&self) -> #value { #private::load_field(&self.#name) }
             }
         }
     }
 
     fn var_getter(&self, cx: &Context, getter: &Ident) -> TokenStream {
-        let (vis, name, ty, span) = (&self.vis, &self.name, &self.ty, generated(self.ty.span()));
+        let (vis, name, ty, span) = (&self.vis, &self.name, &self.ty, self.span);
         let (private, getter) = (cx.private_at(span), relocated(getter));
         let bound = (!types::is_primitive(ty))
             .then(|| quote_spanned!(span=> where #ty: ::core::clone::Clone));
@@ -125,20 +134,20 @@ impl Field {
 
     fn setter(&self, cx: &Context, setter: &Ident, names: &ShownNames) -> TokenStream {
         let (vis, name, ty) = (&self.vis, &self.name, &self.ty);
-        let span = generated(self.reference.as_ref().map_or(ty, |field| &field.object).span());
-        let (runtime, private) = (cx.runtime_at(span), cx.private_at(span));
+        let span = self.innermost_span();
+        let private = cx.private_at(span);
         let ShownNames { value: parameter, route, .. } = names;
         let store = match (&self.did_set, &self.var) {
             (Some(_), _) => quote_spanned!(span=> Assign::store(&self.#name, self, #parameter)),
             (None, Some(_)) => quote_spanned!(span=> Var::store(&self.#name, #parameter)),
-            (None, None) => quote_spanned!(span=> Field::store(&self.#name, #parameter)),
+            (None, None) => quote_spanned!(span=> store_field(&self.#name, #parameter)),
         };
         if let Some(reference) = &self.reference {
             let value = reference.value_type(cx);
             return quote_spanned! {span=>
                 #[track_caller]
-                #vis fn #setter<#route>(&self, #parameter: impl #runtime::Storable<#value, #route>) {
-                    #private::#store;
+                #vis fn #setter<#route>(&self, #parameter: impl #private::Storable<#value, #route>) {
+                    #private::#store
                 }
             };
         }

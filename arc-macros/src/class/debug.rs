@@ -1,7 +1,7 @@
 //! Emits a class's derived `Debug`, which leaves out the hidden field.
 
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use quote::{ToTokens, format_ident, quote};
 use syn::ext::IdentExt;
 use syn::parse_quote;
 
@@ -9,6 +9,10 @@ use super::expand::base_field;
 use super::model::Class;
 use crate::context::Context;
 use crate::parse::{attributes, types};
+
+/// The runtime has a function for each number of fields up to this. A call of one compiles sooner
+/// than a list does.
+const MOST_PASSED_SINGLY: usize = 5;
 
 impl Class {
     /// What the standard derive bounds: each type parameter, and each `T::Item` among the fields.
@@ -38,23 +42,37 @@ impl Class {
                 .push(parse_quote!(#bounded: ::core::fmt::Debug));
         }
         let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
+        let body = self.debug_body(cx);
+        quote! {
+            #[automatically_derived]
+            impl #impl_generics #private::Debug for #name #type_generics #where_clause {
+                fn fmt(&self, #formatter: &mut #private::Formatter<'_>) -> #private::fmt::Result {
+                    #body
+                }
+            }
+        }
+    }
+
+    fn debug_body(&self, cx: &Context) -> TokenStream {
+        let (private, formatter) = (cx.private(), &self.shown_names.formatter);
+        let (label, count) = (self.name.unraw().to_string(), self.fields.len());
+        let names = self.fields.iter().map(|field| &field.name);
+        if self.base.is_none()
+            && count <= MOST_PASSED_SINGLY
+            && !self.fields.iter().any(|field| attributes::has(&field.attrs, "cfg"))
+        {
+            let labels = names.clone().fold(label, |text, name| format!("{text} {}", name.unraw()));
+            let function = format_ident!("debug_{count}");
+            return quote!(#private::#function(#formatter, #labels #(, &self.#names)*));
+        }
         let fields = self.fields.iter().map(|field| {
-            let (cfgs, name) = (attributes::copies(&field.attrs, &["cfg"]), &field.name);
-            let label = name.unraw().to_string();
+            let (cfgs, name, label) = (field.cfgs(), &field.name, field.name.unraw().to_string());
             quote!(#(#cfgs)* (#label, &self.#name))
         });
         let base = self.base.as_ref().map_or(quote!(::core::option::Option::None), |_| {
             let base = base_field();
             quote!({ use #private::NotDebug as _; #private::DebugBase(&self.#base).shown() })
         });
-        let label = name.unraw().to_string();
-        quote! {
-            #[automatically_derived]
-            impl #impl_generics ::core::fmt::Debug for #name #type_generics #where_clause {
-                fn fmt(&self, #formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                    #private::debug_class(#formatter, #label, &[#(#fields),*], #base)
-                }
-            }
-        }
+        quote!(#private::debug_class(#formatter, #label, &[#(#fields),*], #base))
     }
 }

@@ -18,7 +18,7 @@ pub(super) struct Taken {
 }
 
 /// Also rejects the derives that would make a value off the heap.
-pub(super) fn take(cx: &mut Context, attrs: &mut [Attribute]) -> Taken {
+pub(super) fn take(cx: &mut Context, attrs: &mut Vec<Attribute>) -> Taken {
     let mut taken = Taken::default();
     for attr in attrs.iter_mut().filter(|attr| attr.path().is_ident("derive")) {
         let Ok(paths) = attr.parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated)
@@ -54,5 +54,8 @@ pub(super) fn take(cx: &mut Context, attrs: &mut [Attribute]) -> Taken {
             list.tokens = quote!(#(#kept),*);
         }
     }
+    attrs.retain(|attr| {
+        !matches!(&attr.meta, Meta::List(list) if list.path.is_ident("derive") && list.tokens.is_empty())
+    });
     taken
 }

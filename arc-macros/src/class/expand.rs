@@ -1,15 +1,11 @@
 //! Emits a class.
-//!
-//! Each impl repeats the user's bounds, and a macro among them can expand differently every time.
-//! So no impl trusts another's bounds: every check that safety rests on is made inside the `Class`
-//! impl, and every other `unsafe impl` applies only where that one does.
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 
 use super::model::{Class, Field};
-use crate::context::{Context, PRIVATE, generated};
+use crate::context::{Context, RuntimePath, generated};
 use crate::editor::{is_rust_analyzer, never_offered, relocated};
 use crate::parse::attributes;
 
@@ -31,10 +27,11 @@ impl Class {
         let cx = &cx.with_alias();
         let exemptions = self.exemptions();
         let parts = [
+            imports,
             if is_rust_analyzer() { TokenStream::new() } else { self.fields_struct(cx) },
             self.class_impl(cx),
             self.inherent_impl(cx),
-            self.drop_guard(cx),
+            self.drop_guard(cx).unwrap_or_default(),
             crate::hierarchy::bounds::publish(cx, &self.name, &self.generics),
             self.thread_safety_impls(cx).unwrap_or_default(),
             self.deref_impl(cx).unwrap_or_default(),
@@ -43,34 +40,34 @@ impl Class {
             if self.derives.default { self.default_impl(cx) } else { TokenStream::new() },
             self.fields.iter().filter_map(|field| self.did_set_impl(cx, field)).collect(),
         ];
+        let parts = TokenStream::from_iter(parts);
         quote! {
             #definition
             #outside
             #exemptions
-            const _: () = { #imports #(#parts)* };
+            const _: () = { #parts };
         }
     }
 
     /// What the items beside the struct share.
     fn imports(&self, cx: &Context) -> TokenStream {
-        let (private, alias) = (cx.private(), Ident::new(PRIVATE, Span::call_site()));
-        let (value, formatter) = (&self.shown_names.value, &self.shown_names.formatter);
-        quote! {
-            use #private::{
-                self as #alias, NoHook as _, NotALink as _, Unchecked as _,
-                not_a_constant as #value, not_a_constant as #formatter,
-            };
+        let private = cx.private();
+        if self.shown_names.are_plain {
+            quote!(use #private::class_scope::*;)
+        } else {
+            quote!(use #private::bare_class_scope::*;)
         }
     }
 
-    pub(super) fn threading(&self, cx: &Context) -> TokenStream {
-        let private = cx.private();
-        if self.is_atomic { quote!(#private::Atomic) } else { quote!(#private::Confined) }
+    pub(super) fn threading(&self, cx: &Context) -> RuntimePath {
+        cx.private().join(if self.is_atomic { "Atomic" } else { "Confined" }, Span::call_site())
     }
 
     pub(super) fn base_type(&self, cx: &Context) -> TokenStream {
         let (private, threading) = (cx.private(), self.threading(cx));
-        self.base.as_ref().map_or(quote!(#private::Root<#threading>), ToTokens::to_token_stream)
+        self.base
+            .as_ref()
+            .map_or_else(|| quote!(#private::Root<#threading>), ToTokens::to_token_stream)
     }
 
     /// `impl<..> #implemented Name<..> where ..`
@@ -114,12 +111,13 @@ impl Class {
             let ty = field
                 .reference
                 .as_ref()
-                .map_or(field.ty.to_token_stream(), |reference| reference.value_type(cx));
+                .map_or_else(|| field.ty.to_token_stream(), |reference| reference.value_type(cx));
             quote!(#(#cfgs)* #vis #name: #ty)
         });
         let base = self.base.as_ref().map(|base| {
-            let runtime = cx.runtime_at(base.span());
-            quote_spanned! {generated(base.span())=>
+            let span = generated(base.span());
+            let runtime = cx.runtime_at(span);
+            quote_spanned! {span=>
                 #unlisted pub arc_base_class_fields: #runtime::Fields<#base>,
             }
         });
@@ -155,7 +153,7 @@ impl Class {
                 #[doc(hidden)]
                 #unlisted
                 pub(crate) fn __arc_hook_search() -> impl #private::core::marker::Sized {
-                    Self::__ARC_HOOK
+                    Self::__arc_dealloc
                 }
             }
         });
@@ -165,19 +163,9 @@ impl Class {
                 #hook_search
                 // A `dealloc` in an impl without `#[ownership]`, which would never run, collides.
                 #unlisted
-                const dealloc: () = ();
+                const dealloc: #private::Reserved = false;
             }
         }
-    }
-
-    /// `Drop::drop` would hand out `&mut Self`. Unlike the check that explains this, coherence
-    /// cannot be got round; and the `Class` impl compiles only where this impl applies.
-    fn drop_guard(&self, cx: &Context) -> TokenStream {
-        let span = generated(self.name.span());
-        let private = cx.private_at(span);
-        let header =
-            self.impl_header(&quote_spanned!(span=> #private::WriteDeallocInsteadOfDrop for));
-        quote!(#[doc(hidden)] #header { type Verdict = #private::HasNoDrop; })
     }
 
     /// Sound because the `Class` impl checks each field. Left to itself, the compiler would follow
@@ -186,16 +174,18 @@ impl Class {
         if !self.is_atomic {
             return None;
         }
-        let (runtime, private, name) = (cx.runtime(), cx.private(), &self.name);
+        let (private, name) = (cx.private(), &self.name);
         let (impl_generics, type_generics, where_clause) = self.generics.split_for_impl();
-        let predicates = where_clause.map(|clause| &clause.predicates);
-        let impls = [quote!(Send), quote!(Sync)].map(|marker| {
-            quote! {
-                unsafe impl #impl_generics #private::core::marker::#marker for #name #type_generics
-                where Self: #runtime::Class, #predicates {}
-            }
-        });
-        Some(quote!(#(#impls)*))
+        let bounds = if self.is_exposed {
+            let predicates = where_clause.map(|clause| &clause.predicates);
+            Some(quote!(where Self: #private::Class, #predicates))
+        } else {
+            where_clause.map(ToTokens::to_token_stream)
+        };
+        Some(quote! {
+            unsafe impl #impl_generics #private::Send for #name #type_generics #bounds {}
+            unsafe impl #impl_generics #private::Sync for #name #type_generics #bounds {}
+        })
     }
 
     fn deref_impl(&self, cx: &Context) -> Option<TokenStream> {

@@ -7,6 +7,7 @@ mod debug;
 mod default;
 mod derives;
 mod expand;
+mod guards;
 mod instance;
 mod lints;
 mod model;

@@ -1,16 +1,17 @@
 //! A class as the user meant it. Mistakes are reported and mended here, so expansion cannot fail.
 
-use proc_macro2::{Group, Ident, Spacing, TokenStream, TokenTree};
-use quote::{ToTokens, format_ident, quote};
+use proc_macro2::{Group, Ident, Spacing, Span, TokenStream, TokenTree};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
+use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, Expr, ExprPath, Fields, Generics, ItemStruct, Type, Visibility, parse_quote};
 
 use super::accessors::ShownNames;
 use super::property::Property;
 use super::state::Var;
-use super::{bounds, derives, lints, serde};
-use crate::context::{Context, PRIVATE};
+use super::{bounds, derives, guards, lints, serde};
+use crate::context::{Context, PRIVATE, generated};
 use crate::function::{Family, is_reserved};
 use crate::parse::arguments::Arguments;
 use crate::parse::attributes::{self, Qualifier};
@@ -27,9 +28,11 @@ pub(super) struct Class {
     pub(super) base: Option<Type>,
     /// Those of `conforms(..)`.
     pub(super) protocols: Vec<syn::Path>,
-    pub(super) hashable: Option<proc_macro2::Span>,
+    pub(super) hashable: Option<Span>,
     pub(super) is_atomic: bool,
     pub(super) requires_hook: bool,
+    /// Could another macro change the struct, or what its types and bounds mean?
+    pub(super) is_exposed: bool,
     pub(super) shown_names: ShownNames,
     pub(super) derives: derives::Taken,
     pub(super) serde: serde::Options,
@@ -41,6 +44,8 @@ pub(super) struct Field {
     pub(super) name: Ident,
     /// As written, with the class's name for `Self`.
     pub(super) ty: Type,
+    /// For generated code whose errors belong at the type.
+    pub(super) span: Span,
     pub(super) reference: Option<QualifiedReference>,
     pub(super) var: Option<Var>,
     pub(super) serde: serde::Options,
@@ -53,6 +58,8 @@ pub(super) struct QualifiedReference {
     pub(super) qualifier: Qualifier,
     pub(super) copies: bool,
     pub(super) object: Type,
+    /// For generated code whose errors belong at the object's type.
+    pub(super) span: Span,
     pub(super) is_nullable: bool,
     pub(super) getter: Ident,
     pub(super) setter: Option<Ident>,
@@ -64,8 +71,9 @@ impl Class {
         arguments: &Arguments,
         item: ItemStruct,
     ) -> Option<Self> {
-        let ItemStruct { mut attrs, vis, struct_token, ident: name, mut generics, fields, .. } =
-            item;
+        let ItemStruct {
+            mut attrs, vis, struct_token, ident: name, mut generics, mut fields, ..
+        } = item;
         let is_atomic = arguments.has("atomic");
         let mut can_be_a_class = true;
         if let Some(lifetime) = generics.lifetimes().next() {
@@ -103,19 +111,21 @@ impl Class {
         bounds::add(&mut generics, &held, is_atomic);
 
         let clause = &generics.where_clause;
-        let shown_names = ShownNames::avoiding(&quote!(#name #generics #clause #(#held)*));
+        let spelling = quote!(#name #generics #clause #(#held)*).to_string();
+        let shown_names = ShownNames::avoiding(&spelling);
 
-        let type_generics = generics.split_for_impl().1;
-        let mut unself = ReplaceSelf(syn::parse2(quote!(#name #type_generics)).ok()?);
-        unself.visit_generics_mut(&mut generics);
         let mut base = arguments.base.clone();
-        if let Some(base) = &mut base {
-            unself.visit_type_mut(base);
+        if spelling.contains("Self") {
+            let type_generics = generics.split_for_impl().1;
+            let mut unself = ReplaceSelf(syn::parse2(quote!(#name #type_generics)).ok()?);
+            unself.visit_generics_mut(&mut generics);
+            for ty in fields.iter_mut().map(|field| &mut field.ty).chain(&mut base) {
+                unself.visit_type_mut(ty);
+            }
         }
         let mut modelled = Vec::new();
-        for mut field in fields {
+        for field in fields {
             let Some(name) = field.ident else { continue };
-            unself.visit_type_mut(&mut field.ty);
             let (mut attrs, mark) = (field.attrs, cx.error_count());
             lints::excuse_field(&mut attrs);
             let mut did_set = None;
@@ -134,12 +144,14 @@ impl Class {
                 attrs,
                 vis: field.vis,
                 name,
+                span: generated(field.ty.span()),
                 ty: field.ty,
                 reference,
                 var,
                 did_set,
             });
         }
+        let is_exposed = guards::is_exposed(&attrs, &modelled, &spelling);
         let requires_hook = arguments.has("dealloc");
         can_be_a_class.then_some(Self {
             attrs,
@@ -153,6 +165,7 @@ impl Class {
             hashable: arguments.span_of("hashable"),
             is_atomic,
             requires_hook,
+            is_exposed,
             shown_names,
             derives,
             serde,
@@ -226,10 +239,12 @@ impl QualifiedReference {
             ));
         }
         let setter = property.setter.clone().unwrap_or_else(|| format_ident!("set_{}", name));
+        let object = object_type(cx, inner.unwrap_or(ty));
         Some(Self {
             qualifier,
             copies: qualifier == Qualifier::Strong && property.word("copy").is_some(),
-            object: object_type(cx, inner.unwrap_or(ty)),
+            span: generated(object.span()),
+            object,
             is_nullable: can_become_nil || inner.is_some(),
             getter,
             setter: property.word("readonly").is_none().then_some(setter),
@@ -240,8 +255,9 @@ impl QualifiedReference {
 /// A field names its object's type, but people write the handle's too.
 fn object_type(cx: &Context, written: &Type) -> Type {
     if types::is_id(written) {
-        let runtime = cx.runtime();
-        return Type::Verbatim(quote!(<#written as #runtime::AsObject>::Object));
+        let span = generated(written.span());
+        let runtime = cx.runtime_at(span);
+        return Type::Verbatim(quote_spanned!(span=> <#written as #runtime::AsObject>::Object));
     }
     types::argument_of(written, "Strong").unwrap_or(written).clone()
 }

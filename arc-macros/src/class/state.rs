@@ -2,7 +2,6 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
-use syn::spanned::Spanned;
 use syn::{Attribute, Meta, Type};
 
 use super::model::{Class, Field};
@@ -104,7 +103,7 @@ impl Class {
 
     /// What the struct really holds.
     pub(super) fn stored_type(&self, cx: &Context, field: &Field) -> TokenStream {
-        let (ty, span, threading) = (&field.ty, generated(field.ty.span()), self.threading(cx));
+        let (ty, span, threading) = (&field.ty, field.span, self.threading(cx));
         let private = cx.private_at(span);
         let stored = if let Some(reference) = &field.reference {
             reference.stored_type(cx, &threading)
@@ -112,6 +111,8 @@ impl Class {
             // A constant in a type cannot depend on a parameter.
             let is_copy = if self.is_generic_in(ty) {
                 quote!(false)
+            } else if types::is_primitive(ty) {
+                quote!(true)
             } else {
                 quote!({ use #private::NotCopy as _; #private::CopyProbe::<#ty>::IS_COPY })
             };

@@ -154,7 +154,7 @@ pub(crate) fn check_on_objects(
 }
 
 /// A statement that only has to compile. A closure is slower to compile, but a `const fn` may hold one.
-pub(crate) fn never_run(sig: &syn::Signature, check: &TokenStream) -> TokenStream {
+fn never_run(sig: &syn::Signature, check: &TokenStream) -> TokenStream {
     if sig.constness.is_some() {
         quote!(let _ = || { #check };)
     } else {

@@ -45,7 +45,7 @@ impl Finish {
 }
 
 /// Is it known not to be a macro? A wrong "no" costs only one more expansion.
-fn is_inert(attr: &Attribute) -> bool {
+pub(super) fn is_inert(attr: &Attribute) -> bool {
     const COMMON: [&str; 12] = [
         "allow",
         "cfg",

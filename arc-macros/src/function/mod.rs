@@ -11,7 +11,7 @@ mod validate;
 
 use proc_macro2::TokenStream;
 
-pub(crate) use self::expand::{check_on_objects, never_run};
+pub(crate) use self::expand::check_on_objects;
 pub(crate) use self::family::Family;
 pub(crate) use self::finish::Finish;
 pub(crate) use self::model::{Function, Place, Syntax, is_hook, is_reserved};

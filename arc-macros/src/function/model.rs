@@ -9,6 +9,7 @@ use syn::{
 };
 
 use super::Family;
+use super::source_range::may_call;
 use crate::context::Context;
 use crate::parse::attributes::{self, Qualifier, RETURNS_NOT_RETAINED, RETURNS_RETAINED};
 use crate::parse::types;
@@ -56,7 +57,7 @@ pub(crate) struct Function<'a> {
     pub(super) protocol: Option<&'a syn::Path>,
     /// The names of the methods that its impl overrides.
     pub(super) overridden: &'a [Ident],
-    /// Its braces, unless its impl has taken them to register or there is nothing in them.
+    /// Its braces, unless its impl has taken them to register or they hold no call.
     pub(crate) unregistered_body: Option<proc_macro2::extra::DelimSpan>,
     /// Has its impl or trait a type or const parameter, as every trait has in `Self`?
     pub(crate) has_generic_parent: bool,
@@ -93,7 +94,7 @@ impl<'a> Function<'a> {
                 qualified.push(QualifiedParameter { index, attr, is_out_parameter });
             }
         }
-        let body = syntax.body.as_deref().filter(|body| !body.stmts.is_empty());
+        let body = syntax.body.as_deref().filter(|body| may_call(syntax.attrs, body));
         Self {
             unregistered_body: body
                 .map(|body| body.brace_token.span)

@@ -27,14 +27,22 @@ pub(super) fn wrap(cx: &Context, function: Syntax) {
         FnArg::Receiver(_) => None,
     });
     parameters.chain([function.attrs]).flatten().for_each(excuse_hidden_lints);
-    let (value, allow) = if user_tracks_caller {
+    let private = cx.private();
+    let value = if user_tracks_caller {
         // In place, a body that always returns early would make what follows it unreachable.
         let allow = quote!(#[allow(unreachable_code, clippy::diverging_sub_expression)]);
-        (run_in_place(block), Some(allow))
+        let (body, result) = (run_in_place(block), hidden("result"));
+        quote! {
+            #allow
+            let #result: #returned = #body;
+            #allow
+            { #private::Convention::<#returned>::autorelease_return_value(move || #result) }
+        }
     } else {
-        (run_in_closure(cx, function.sig, &returned, block), None)
+        let body = in_closure(function.sig, block);
+        quote!(#private::Convention::<#returned>::autorelease_return_value(#body))
     };
-    block.stmts = vec![statement(finish_return(cx, &value, &returned, allow.as_ref()))];
+    block.stmts = vec![statement(quote!(use #private::NotAnObject as _; #value))];
 }
 
 /// The lints that judge a whole body do not look inside its wrapping, so an expectation of one might
@@ -50,36 +58,10 @@ fn excuse_hidden_lints(attr: &mut Attribute) {
     }
 }
 
-/// Offers the value to the caller. A type that is only spelled like a handle passes through.
-fn finish_return(
-    cx: &Context,
-    value: &TokenStream,
-    returned: &Type,
-    allow: Option<&TokenStream>,
-) -> TokenStream {
-    let (private, result) = (cx.private(), hidden("result"));
-    quote! {
-        #allow
-        let #result: #returned = #value;
-        #allow
-        {
-            use #private::NotAnObject as _;
-            #private::convention_for(&#result)
-                .autorelease_return_value(#result, #private::Location::caller())
-        }
-    }
-}
-
-fn run_in_closure(
-    cx: &Context,
-    sig: &mut Signature,
-    returned: &Type,
-    block: &Block,
-) -> TokenStream {
-    let (private, moves) = (cx.private(), move_parameters(sig));
-    let body = if moves.is_empty() { quote!(#block) } else { quote!({ #(#moves)* #block }) };
+fn in_closure(sig: &mut Signature, block: &Block) -> TokenStream {
+    let moves = move_parameters(sig);
     // `move`, or a result could not borrow through a parameter that the body reassigns.
-    quote!(#private::run_body::<#returned>(move || #body))
+    if moves.is_empty() { quote!(move || #block) } else { quote!(move || { #(#moves)* #block }) }
 }
 
 /// A closure drops what it captures, field by field, before the function drops the rest. So every

@@ -3,9 +3,10 @@
 use proc_macro2::TokenStream;
 use proc_macro2::extra::DelimSpan;
 use quote::{ToTokens, quote, quote_spanned};
-use syn::visit::Visit;
-use syn::{ExprCall, ExprMethodCall, Macro, Stmt, TypeImplTrait};
+use syn::visit::{self, Visit};
+use syn::{Attribute, Block, Expr, ExprCall, ExprMethodCall, Macro, Stmt, TypeImplTrait};
 
+use super::finish::is_inert;
 use super::model::Function;
 use crate::context::{Context, statement};
 
@@ -26,6 +27,41 @@ pub(crate) fn register_bodies(cx: &Context, bodies: &[DelimSpan]) -> TokenStream
         }
     };
     bodies.chunks(BODIES_IN_A_REGISTRATION).map(register).collect()
+}
+
+/// Could the body call a +0 function? One that only names, stores and builds values needs no range.
+/// An operator, a loop or a `?` may be a call, and so may whatever another attribute macro adds.
+pub(super) fn may_call(attrs: &[Attribute], body: &Block) -> bool {
+    struct Search(bool);
+    impl Visit<'_> for Search {
+        fn visit_expr(&mut self, expr: &Expr) {
+            self.0 |= !matches!(
+                expr,
+                Expr::Assign(_)
+                    | Expr::Field(_)
+                    | Expr::Group(_)
+                    | Expr::Lit(_)
+                    | Expr::Paren(_)
+                    | Expr::Path(_)
+                    | Expr::Reference(_)
+                    | Expr::Struct(_)
+                    | Expr::Tuple(_)
+            );
+            if !self.0 {
+                visit::visit_expr(self, expr);
+            }
+        }
+
+        fn visit_stmt(&mut self, stmt: &Stmt) {
+            match stmt {
+                Stmt::Expr(expr, _) => self.visit_expr(expr),
+                _ => self.0 = true,
+            }
+        }
+    }
+    let mut search = Search(!attrs.iter().all(is_inert));
+    search.visit_block(body);
+    search.0 && !body.stmts.is_empty()
 }
 
 /// `line!()` maps the spans of macro-made code as `Location` does, which `Span::line` would not.
@@ -59,7 +95,7 @@ impl Function<'_> {
 }
 
 /// Also under a `cfg_attr`.
-fn is_inline(attr: &syn::Attribute) -> bool {
+fn is_inline(attr: &Attribute) -> bool {
     let mentions = |word| attr.meta.to_token_stream().to_string().contains(word);
     let path = attr.path();
     (path.is_ident("inline") || path.is_ident("cfg_attr"))

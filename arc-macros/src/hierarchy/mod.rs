@@ -17,7 +17,6 @@ use syn::ext::IdentExt;
 
 pub(crate) use self::expand::{Split, split};
 use crate::context::{Context, generated};
-use crate::function::never_run;
 
 pub(crate) const OVERRIDABLE: &str = "overridable";
 pub(crate) const OVERRIDES: &str = "overrides";
@@ -61,7 +60,9 @@ pub(crate) fn check_not_inherited(
     protocol: Option<&Path>,
     sig: &syn::Signature,
 ) -> TokenStream {
-    let (name, span) = (&sig.ident, generated(sig.ident.span()));
-    let (private, probe) = (cx.private_at(span), if_inherited(cx, protocol, name));
-    never_run(sig, &quote_spanned!(span=> use #private::NotInherited as _; #probe.redefine();))
+    let (hash, span) = (name_hash(protocol, &sig.ident), generated(sig.ident.span()));
+    let private = cx.private_at(span);
+    quote_spanned! {span=>
+        { use #private::NotInherited as _; let _ = #private::IfInherited::<Self, #hash, _>::redefine; };
+    }
 }

@@ -21,18 +21,17 @@ pub(crate) fn spell_out(tokens: TokenStream) -> TokenStream {
 /// `None` if nothing changes, so that untouched groups stay as the compiler made them.
 fn respelled(tokens: &TokenStream) -> Option<TokenStream> {
     let tokens: Vec<_> = tokens.clone().into_iter().collect();
-    let (mut output, mut has_changed) = (TokenStream::new(), false);
+    let mut changed: Option<TokenStream> = None;
     for (index, token) in tokens.iter().enumerate() {
-        let replacement = match token {
-            TokenTree::Group(group) => {
-                respelled_group(tokens[..index].last(), group, tokens.get(index + 1))
-            }
-            _ => None,
-        };
-        has_changed |= replacement.is_some();
-        output.extend(replacement.unwrap_or_else(|| token.clone().into()));
+        if let TokenTree::Group(group) = token
+            && let Some(new) = respelled_group(tokens[..index].last(), group, tokens.get(index + 1))
+        {
+            changed.get_or_insert_with(|| tokens[..index].iter().cloned().collect()).extend(new);
+        } else if let Some(output) = &mut changed {
+            output.extend([token.clone()]);
+        }
     }
-    has_changed.then_some(output)
+    changed
 }
 
 fn is_one_of(token: Option<&TokenTree>, marks: &str) -> bool {

@@ -36,7 +36,7 @@ pub(crate) fn is_primitive(ty: &Type) -> bool {
         "bool", "char", "f32", "f64", "i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16",
         "u32", "u64", "u128", "usize",
     ];
-    path(ty).is_some_and(|path| PRIMITIVES.iter().any(|name| path.is_ident(name)))
+    path(ty).and_then(Path::get_ident).is_some_and(|name| PRIMITIVES.contains(&&*name.to_string()))
 }
 
 /// The `T` of `name<T, ..>`.

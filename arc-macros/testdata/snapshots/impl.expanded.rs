@@ -6,30 +6,27 @@ impl Dog {
     }
     #[track_caller]
     pub fn puppy(name: String) -> Strong<Self> {
-        let result: Strong<Self> = run_body::<
+        use NotAnObject as _;
+        Convention::<
             Strong<Self>,
-        >(move || {
+        >::autorelease_return_value(move || {
             let name = name;
             { Self::init_with_age(Self::alloc(), 0) }
-        });
-        {
-            use NotAnObject as _;
-            convention_for(&result).autorelease_return_value(result, Location::caller())
-        }
+        })
     }
     #[instrument]
     #[finish(::arc_runtime;plus_zero)]
     pub fn friend(&self) -> Option<Strong<Self>> {
-        let () = if false {
+        {
             use NotInherited as _;
-            IfInherited::<Self, 237119992845029, _>(marker::PhantomData).redefine();
+            let _ = IfInherited::<Self, 237119992845029, _>::redefine;
         };
         None
     }
     pub fn adopt(&self, owner: &Person, error: &mut Option<Strong<Text>>) {
-        let () = if false {
+        {
             use NotInherited as _;
-            IfInherited::<Self, 59361066238956, _>(marker::PhantomData).redefine();
+            let _ = IfInherited::<Self, 59361066238956, _>::redefine;
         };
         let out = OutParameter::new(error);
         let error = &mut *out.slot;
@@ -39,13 +36,13 @@ impl Dog {
     pub(crate) fn dealloc(&self, _: &HookPermit) {
         {
             use NoHook as _;
-            assert_hook_runs(self, Self::hook_search());
+            assert_hook_runs::<Self>(Self::hook_search());
         }
     }
-    pub(crate) const __ARC_HOOK: HookFound = HookFound;
+    pub(crate) const __ARC_HOOK: Hook<Self> = Some(Self::dealloc);
 }
 submit! {
     AnnotatedBodies { file : file!(), ranges : & [((line!(), column!()), (line!(),
     column!())), ((line!(), column!()), (line!(), column!())), ((line!(), column!()),
-    (line!(), column!())), ((line!(), column!()), (line!(), column!()))] }
+    (line!(), column!()))] }
 }

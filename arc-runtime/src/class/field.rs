@@ -18,25 +18,51 @@ pub struct UseItsGetterOrSetter<Q, M: Threading>(M::Cell<Q>);
 impl<Q, M: Threading> UnwindSafe for Field<Q, M> {}
 impl<Q, M: Threading> RefUnwindSafe for Field<Q, M> {}
 
+// Every class calls these. A free function compiles sooner than an associated one.
+
+/// Makes the field of a new object.
+#[inline(always)]
+#[track_caller]
+pub fn new_field<Q: Qualifier, M: Threading>(value: Q::Value, stamp: Stamp) -> Field<Q, M> {
+    UseItsGetterOrSetter(M::cell(Q::store(Converted(value)), stamp))
+}
+
+/// Makes it in its place, or panics having written nothing.
+///
+/// # Safety
+/// The place may be written.
+#[inline(always)]
+#[track_caller]
+pub unsafe fn write_field<Q: Qualifier, M: Threading>(
+    place: *mut Field<Q, M>,
+    value: Q::Value,
+    stamp: Stamp,
+) {
+    let field = new_field(value, stamp);
+    // SAFETY: the caller vouches for the place (I10).
+    unsafe { std::ptr::write(place, field) }
+}
+
+/// The getter.
+#[inline(always)]
+pub fn load_field<Q: Qualifier, M: Threading>(field: &Field<Q, M>) -> Q::Loaded {
+    M::load(&field.0)
+}
+
+/// The setter: takes the new value, stores it, then lets go of the old one.
+#[inline(always)]
+#[track_caller]
+pub fn store_field<Q: Qualifier, M: Threading, How>(
+    field: &Field<Q, M>,
+    value: impl Storable<Q::Value, How>,
+) {
+    drop(M::replace(&field.0, Q::store(value)));
+}
+
 impl<Q: Qualifier, M: Threading> Field<Q, M> {
-    /// Makes the field of a new object.
     #[inline(always)]
-    #[track_caller]
-    pub fn new(value: Q::Value, stamp: Stamp) -> Self {
-        Self(M::cell(Q::store(Converted(value)), stamp))
-    }
-
-    /// The getter.
-    #[inline(always)]
-    pub fn load(this: &Self) -> Q::Loaded {
-        M::load(&this.0)
-    }
-
-    /// The setter: takes the new value, stores it, then lets go of the old one.
-    #[inline(always)]
-    #[track_caller]
-    pub fn store<How>(this: &Self, value: impl Storable<Q::Value, How>) {
-        drop(M::replace(&this.0, Q::store(value)));
+    pub(crate) fn load(this: &Self) -> Q::Loaded {
+        load_field(this)
     }
 
     /// Stores, and gives what the getter would have given.

@@ -9,6 +9,7 @@ pub(crate) mod derives;
 pub(crate) mod dispatch;
 mod equality;
 pub(crate) mod field;
+pub(crate) mod members;
 pub(crate) mod observed;
 pub(crate) mod qualifier;
 pub(crate) mod threading;
@@ -47,10 +48,9 @@ use crate::watch::Watcher;
 /// ```
 ///
 /// # Safety
-/// Only `#[ownership]` implements it. The struct holds one `Inherited<Self::__Base>`, at
-/// the offset in `__SHAPE`, which lists its other fields that need a drop, in order. It is not
-/// packed and has no `Drop`, and if it is atomic its fields are `Send + Sync`. `__BEHAVIOUR` is
-/// made for this class, and `__COUNTING` is left as it is.
+/// Only `#[ownership]` implements it. The struct starts with one `Inherited<Self::__Base>`, and
+/// `__SHAPE` lists its other fields in order. It is not packed and has no `Drop`, and if it is atomic
+/// its fields are `Send + Sync`. `__BEHAVIOUR` is made for this class.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a class",
     note = "put `#[ownership]` on its struct"
@@ -66,8 +66,6 @@ pub unsafe trait Class: Object + Sized {
     const __SHAPE: Shape<Self>;
     #[doc(hidden)]
     const __BEHAVIOUR: Behaviour = Behaviour::NONE;
-    #[doc(hidden)]
-    const __COUNTING: Option<Counting> = Some(Self::__Threading::COUNTING);
 
     /// Writes every field of the class and of its bases, or panics having written none.
     ///
@@ -77,21 +75,27 @@ pub unsafe trait Class: Object + Sized {
     unsafe fn __build(fields: Self::Fields, memory: *mut Self, stamp: Stamp);
     /// Never called: it only has to compile.
     #[doc(hidden)]
-    fn __check_fields(&self);
+    fn __check_fields(&self) {}
+}
+
+// SAFETY: a class's value exists only as an object (I1), which is counted as its threading says.
+#[diagnostic::do_not_recommend]
+#[expect(clippy::needless_maybe_sized, reason = "it spares the compiler a proof for each class")]
+unsafe impl<T: ?Sized + Class> Object for T {
+    #[inline(always)]
+    fn __counting(&self) -> Option<Counting> {
+        const { Some(T::__Threading::COUNTING) }
+    }
 }
 
 /// What a class says of itself. It is one constant, since each item costs the user compile time.
 pub struct Shape<T> {
     /// As the user wrote it.
     pub name: &'static str,
-    /// Where the hidden field is.
-    pub base_offset: usize,
-    /// The other fields that may need a drop.
+    /// The fields but the hidden one.
     pub members: &'static [Member],
-    /// Has the class a hook of its own?
-    pub has_hook: bool,
-    /// That hook, or one that does nothing.
-    pub hook: fn(&T, &HookPermit),
+    /// Its own `dealloc`.
+    pub hook: Hook<T>,
     /// Runs its own `#[after_init]` methods.
     pub after_init: Option<fn(&T)>,
     /// For the `diagnostics` feature.
@@ -121,6 +125,9 @@ pub struct Shape<T> {
 /// assert_eq!(new!(Dog { ..Animal::fields(4) }).legs, 4);
 /// ```
 pub type Fields<T> = <T as Class>::Fields;
+
+/// A class's `dealloc`, if it has one.
+pub type Hook<T> = Option<fn(&T, &HookPermit)>;
 
 /// Shows that the runtime is the caller of a hook.
 pub struct HookPermit(());
@@ -181,18 +188,12 @@ unsafe impl<M: Threading> Ancestor for Root<M> {
     const ANY_DROP: bool = false;
 }
 
-// SAFETY: `DESCRIPTOR` compiles only if the base, and so the header, comes first (I1).
+// SAFETY: a class starts with its base, and so with the header (I1).
 #[diagnostic::do_not_recommend]
 unsafe impl<T: Class> Ancestor for T {
     type Threading = T::__Threading;
-    const DESCRIPTOR: Option<&'static Descriptor> = {
-        assert!(
-            T::__SHAPE.base_offset == 0,
-            "another macro moved the header of this class; put it above `#[ownership]`"
-        );
-        Some(<T as Described>::DESCRIPTOR)
-    };
-    const ANY_HOOK: bool = T::__SHAPE.has_hook || T::__Base::ANY_HOOK;
+    const DESCRIPTOR: Option<&'static Descriptor> = Some(<T as Described>::DESCRIPTOR);
+    const ANY_HOOK: bool = T::__SHAPE.hook.is_some() || T::__Base::ANY_HOOK;
     const ANY_DROP: bool = std::mem::needs_drop::<T>() || T::__Base::ANY_DROP;
     const ANY_AFTER_INIT: bool = T::__SHAPE.after_init.is_some() || T::__Base::ANY_AFTER_INIT;
     const DEPTH: u64 = T::__Base::DEPTH + 1;
@@ -207,8 +208,13 @@ unsafe impl<T: Class> Ancestor for T {
 
     #[inline(always)]
     fn run_chain_hooks(&self, panics: &mut Panics) {
-        if const { T::__SHAPE.has_hook } {
-            panics.catch(|| (const { T::__SHAPE.hook })(self, &HookPermit(())));
+        if const { T::__SHAPE.hook.is_some() } {
+            panics.catch(|| {
+                let hook = const {
+                    if let Some(hook) = T::__SHAPE.hook { hook } else { |_: &T, _: &_| {} }
+                };
+                hook(self, &HookPermit(()));
+            });
         }
         base_of(self).run_chain_hooks(panics);
     }
@@ -262,7 +268,7 @@ unsafe impl<T: Class> Instance for T {
     const HAS_HOOK: bool = T::ANY_HOOK;
     const NEEDS_DROP: bool = T::ANY_DROP;
     const BEHAVIOUR: Behaviour = T::__BEHAVIOUR;
-    const MEMBERS: &'static [Member] = T::__SHAPE.members;
+    const MEMBERS: &'static [Member] = members::with_an_ending(T::__SHAPE.members);
     const WATCHER: Watcher = T::__SHAPE.watcher;
 
     #[inline(always)]

@@ -49,10 +49,24 @@ pub(crate) fn show_references(object: ObjectRef, inspector: &mut Inspector) {
     }
 }
 
-/// Makes a class's [`Watcher`] from its type, its `tracing` target and what shows its references.
+/// Makes a class's [`Watcher`] from its type, its `tracing` target and what shows its references; or,
+/// in a `Class` impl, from its name and its fields.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __watcher {
+    (@show $field:expr, $to:expr;) => { $crate::__inspect!(&$field, $to) };
+    (@show $field:expr, $to:expr; var) => {
+        $crate::__private::Var::with(&$field, |__arc_value| $crate::__inspect!(__arc_value, $to))
+    };
+    (@show $field:expr, $to:expr; observed $($rest:ident)?) => {
+        $crate::__watcher!(@show *$field, $to; $($rest)?)
+    };
+    ($class:literal $(, $(#[$cfg:meta])* $label:literal $name:ident $($kind:ident)*)*) => {
+        $crate::__watcher!(Self, ["class::", $class], |__arc_this, __arc_inspector| {$(
+            $(#[$cfg])*
+            $crate::__watcher!(@show __arc_this.$name, __arc_inspector.field($label); $($kind)*);
+        )*})
+    };
     ($class:ty, [$($target:literal),*]) => {
         $crate::__watcher!($class, [$($target),*], |_, _| {})
     };

@@ -59,6 +59,7 @@ pub(super) struct Chain {
 }
 
 /// One field of a class.
+#[derive(Clone, Copy)]
 pub struct Member {
     pub(crate) offset: usize,
     pub(crate) ending: Ending,

@@ -3,7 +3,7 @@
 //! Each is given `self` too, as the `Owner`. A field with a `did_set` takes only the class that
 //! declares it, so the compiler coerces a subclass to that.
 
-use crate::class::field::Field;
+use crate::class::field::{Field, store_field};
 use crate::class::observed::{DidSet, Observed};
 use crate::class::qualifier::Qualifier;
 use crate::class::threading::Threading;
@@ -28,7 +28,7 @@ impl<Q: Qualifier, M: Threading, O: ?Sized, V: Storable<Q::Value, How>, How> Ass
 {
     #[inline(always)]
     fn store(&self, _: &O, value: V) {
-        Self::store(self, value);
+        store_field(self, value);
     }
 }
 

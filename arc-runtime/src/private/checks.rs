@@ -1,4 +1,5 @@
-//! Items that exist to refuse a mistake in plain words. Safety rests on none of them.
+//! Items that exist to refuse a mistake in plain words. Safety rests on none of them;
+//! `guards` has those that it does rest on.
 
 use std::marker::PhantomData;
 
@@ -38,8 +39,6 @@ refusals! {
         "write `object.field()` in place of `object.field`";
     ChangesAField: "a qualified field is changed through its setter",
         "read it with `object.field()`, and write `object.set_field(value)` or `set_field(None)`";
-    DropImpl: "a class cannot implement `Drop`",
-        "write `fn dealloc(&self)` in an `#[ownership] impl` of it instead";
 }
 
 /// Gives a field the methods that hands reach for on an `Option`, a handle or a cell.
@@ -105,9 +104,6 @@ pub trait NoManualCounting<Kind> {
 impl<T: Class<__Base = Root<M>>, M> NoManualCounting<Root<M>> for T {}
 impl<T: ?Sized + Protocol> NoManualCounting<()> for T {}
 
-/// Imported under a parameter's name, it hides any constant of the user's that has that name.
-pub fn not_a_constant() {}
-
 /// The checks that apply only if `T` is an object. An inherent method, which needs its impl's
 /// bounds, beats the harmless one of [`Unchecked`].
 pub struct IfObject<T: ?Sized>(pub PhantomData<T>);
@@ -129,16 +125,6 @@ impl<T: ?Sized + Object> IfObject<T> {
     pub fn returned_by_value(self)
     where
         T: ReturnedByValue,
-    {
-    }
-}
-
-#[expect(drop_bounds, reason = "it is the impl itself that is looked for")]
-impl<T: ?Sized + Object + Drop> IfObject<T> {
-    /// Fails for an object that implements `Drop`.
-    pub fn drop_impl(self)
-    where
-        T: DropImpl,
     {
     }
 }

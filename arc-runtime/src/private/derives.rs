@@ -19,6 +19,29 @@ pub fn debug_class(
     output.finish()
 }
 
+macro_rules! debug_fields {
+    ($($name:ident($($field:ident)*))*) => {$(
+        /// As [`debug_class`]. `labels` are the class's name and its fields', with spaces between.
+        ///
+        /// # Errors
+        /// Those of the formatter and of the fields.
+        pub fn $name(formatter: &mut Formatter, labels: &str, $($field: &dyn Debug),*) -> fmt::Result {
+            let mut labels = labels.split(' ');
+            let mut label = || labels.next().unwrap_or_default();
+            formatter.debug_struct(label())$(.field(label(), $field))*.finish()
+        }
+    )*};
+}
+
+debug_fields! {
+    debug_0()
+    debug_1(first)
+    debug_2(first second)
+    debug_3(first second third)
+    debug_4(first second third fourth)
+    debug_5(first second third fourth fifth)
+}
+
 /// A subclass's base, which a derived `Debug` shows if it can. The inherent method, which needs its
 /// impl's bound, beats that of [`NotDebug`].
 pub struct DebugBase<'a, B>(pub &'a B);

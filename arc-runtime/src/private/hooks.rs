@@ -1,17 +1,17 @@
 //! How a class finds its `dealloc` hook, and how a hook proves that it was found.
 //!
-//! The hook becomes an inherent method, which beats the default here. The compiler passes over an
-//! inherent method whose impl has bounds that the struct lacks; so the class returns what it found
+//! The hook becomes inherent items, which beat the defaults here. The compiler passes over an
+//! inherent item whose impl has bounds that the struct lacks; so the class returns what it found
 //! as an opaque type, and the hook tests that type for `Send`.
 
 use std::marker::PhantomData;
 
-use crate::class::{Class, HookPermit};
+use crate::class::{Class, Hook};
 
-/// What a class sees if it has a hook.
-pub struct HookFound;
+/// The type of the constant that keeps a plain impl from defining `dealloc`.
+pub type Reserved = bool;
 
-/// What it sees if not.
+/// What a class sees if it has no hook.
 pub struct HookMissing<T: ?Sized>(PhantomData<T>);
 
 // SAFETY: it holds nothing, and nothing meets the bound, which is there for its error (I3).
@@ -26,43 +26,21 @@ unsafe impl<T: ?Sized + SeesItsHook> Send for HookMissing<T> {}
 )]
 pub trait SeesItsHook {}
 
-/// Is there a hook?
-#[must_use]
-pub const fn hook_exists<Found: Search>(_: &Found) -> bool {
-    Found::EXISTS
-}
-
-/// The result of looking for a hook.
-pub trait Search {
-    /// Is there one?
-    const EXISTS: bool;
-}
-
-impl Search for HookFound {
-    const EXISTS: bool = true;
-}
-
-impl<T: ?Sized> Search for HookMissing<T> {
-    const EXISTS: bool = false;
-}
-
 /// The default for a class with no hook.
 pub trait NoHook {
     /// Loses to the constant that comes with a hook.
-    const __ARC_HOOK: HookMissing<Self> = HookMissing(PhantomData);
+    const __ARC_HOOK: Hook<Self> = None;
 
     /// Loses to the constant that comes with an `#[after_init]` method.
     const __ARC_AFTER_INIT: Option<fn(&Self)> = None;
 
     /// Loses to the hook.
-    #[inline(always)]
-    fn __arc_dealloc(&self, _: &HookPermit) {}
+    #[expect(non_upper_case_globals, reason = "it stands in for a method")]
+    const __arc_dealloc: HookMissing<Self> = HookMissing(PhantomData);
 
     /// Loses to the class's own, so that a type that is no class gets one error and not two.
-    #[must_use]
-    fn __arc_hook_search() -> HookFound {
-        HookFound
-    }
+    #[inline(always)]
+    fn __arc_hook_search() {}
 }
 
 impl<T: ?Sized> NoHook for T {}
@@ -79,4 +57,4 @@ impl<T: Class> Hookable for T {}
 
 /// Compiles if the hook will run.
 #[inline(always)]
-pub fn assert_hook_runs<T: ?Sized + Hookable>(_: &T, _search: impl Send) {}
+pub fn assert_hook_runs<T: ?Sized + Hookable>(_search: impl Send) {}

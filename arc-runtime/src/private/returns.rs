@@ -57,32 +57,22 @@ impl<R: Returned, E> Returned for Result<R, E> {
 /// Compiles if the type holds an object.
 pub fn assert_returns_object<R: Returned>() {}
 
-/// Runs the body of a +0 function. As a closure it keeps its own panic locations and call sites,
-/// which `#[track_caller]` would otherwise give to the function's caller.
-#[inline(always)]
-pub fn run_body<R>(body: impl FnOnce() -> R) -> R {
-    body()
-}
-
-/// How a +0 function returns an `R`. The inherent method, which needs `R` to hold an object, beats
+/// How a +0 function returns an `R`. The inherent function, which needs `R` to hold an object, beats
 /// that of [`NotAnObject`].
 pub struct Convention<R>(PhantomData<R>);
 
-/// The convention for the type of a value.
-#[inline(always)]
-#[must_use]
-pub fn convention_for<R>(_: &R) -> Convention<R> {
-    Convention(PhantomData)
-}
-
 impl<R: Returned> Convention<R> {
-    /// Returns at +0: an annotated caller takes the reference, and any other shares it with its
-    /// pool.
+    /// Runs a body, and returns at +0: an annotated caller takes the reference, and any other shares
+    /// it with its pool. As a closure the body keeps its own panic locations and call sites, which
+    /// `#[track_caller]` would otherwise give to the function's caller.
     #[inline(always)]
-    pub fn autorelease_return_value(self, value: R, site: Site) -> R {
+    #[track_caller]
+    pub fn autorelease_return_value(body: impl FnOnce() -> R) -> R {
+        let value = body();
         if (current::has_pool() || events::ARE_WATCHED)
             && let Some(object) = value.returned_object()
         {
+            let site = Location::caller();
             if call_sites::claims(site) {
                 untyped(object).report(Kind::Handoff);
             } else if current::has_pool() {
@@ -101,10 +91,10 @@ fn share_with_pool<T: ?Sized + Object>(object: &T, site: Site) {
 
 /// The return of a type that is only spelled like a handle, such as the user's own `Id`.
 pub trait NotAnObject<R> {
-    /// Returns the value as it is.
+    /// Returns the body's value as it is.
     #[inline(always)]
-    fn autorelease_return_value(&self, value: R, _: Site) -> R {
-        value
+    fn autorelease_return_value(body: impl FnOnce() -> R) -> R {
+        body()
     }
 }
 

@@ -168,3 +168,66 @@ fn a_linked_list_dies_with_no_extra_stack_or_memory() {
     })
     .assert_success();
 }
+
+/// A class with padding of every kind between its fields, and a subclass with more.
+macro_rules! padded_chain {
+    ($test:ident $(#[$attribute:meta])?) => {
+        #[test]
+        fn $test() {
+            #[repr(align(32))]
+            struct Aligned(#[expect(dead_code, reason = "it is only dropped")] Witness);
+
+            #[ownership]
+            $(#[$attribute])?
+            #[repr(align(64))]
+            struct Base {
+                byte: u8,
+                _wide: Aligned,
+                #[cfg(any())]
+                absent: u64,
+                _empty: [u128; 0],
+                #[var]
+                count: u16,
+                #[__strong]
+                next: Option<Base>,
+                tail: bool,
+            }
+
+            #[ownership(extends = Base)]
+            $(#[$attribute])?
+            struct Derived {
+                byte: u8,
+                #[__weak]
+                watched: Option<Base>,
+                _own: Witness,
+            }
+
+            let journal = Journal::new();
+            let mut chain: Option<Strong<Base>> = None;
+            for _ in 0..if cfg!(miri) { 300 } else { 20_000 } {
+                let link = new!(Derived {
+                    byte: 1,
+                    watched: chain.clone(),
+                    _own: journal.witness("own"),
+                    ..Base {
+                        byte: 2,
+                        _wide: Aligned(journal.witness("wide")),
+                        _empty: [],
+                        count: 3,
+                        next: chain,
+                        tail: true,
+                    }
+                });
+                chain = Some(link.upcast());
+            }
+            drop(chain);
+            let deaths = journal.take();
+            let links = deaths.matches("own").count();
+            assert!(links >= 300);
+            assert_eq!(deaths, vec!["own wide"; links].join(" "));
+        }
+    };
+}
+
+padded_chain!(padded_fields_are_found_from_their_types);
+padded_chain!(padded_fields_are_found_under_an_unknown_attribute #[rustfmt::skip]);

@@ -10,8 +10,8 @@ struct Base;
 #[ownership(extends = Base)]
 struct Derived<T>
 where
-    for<'a> meddle::fickle!(12 u8 bool): Holds,
-    meddle::fickle!(15 u8 T): Copy,
+    for<'a> meddle::fickle!(14 u8 bool): Holds,
+    meddle::fickle!(17 u8 T): Copy,
 {
     text: Strong<Text>,
     other: T,

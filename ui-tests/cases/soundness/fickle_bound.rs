@@ -6,7 +6,7 @@ type Counted = std::rc::Rc<u8>;
 #[ownership(atomic)]
 struct Shared
 where
-    for<'a> meddle::fickle!(4 u8 Counted): Send + Sync,
+    for<'a> meddle::fickle!(3 u8 Counted): Send + Sync,
 {
     counted: Counted,
 }

@@ -7,9 +7,7 @@ impl Holds for u8 {}
 #[ownership]
 struct Escapes
 where
-    for<'a> meddle::fickle!(5 u8 bool): Holds;
-
-impl arc_runtime::__private::DropImpl for Escapes {}
+    for<'a> meddle::fickle!(4 u8 bool): Holds;
 
 // It could keep `self`.
 impl Drop for Escapes {

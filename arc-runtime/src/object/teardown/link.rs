@@ -44,7 +44,7 @@ links_through! { |this|
 }
 
 /// How a field of type `F` ends.
-pub struct EndingOf<F>(Ending, PhantomData<fn(F) -> F>);
+pub struct EndingOf<F>(pub(crate) Ending, PhantomData<fn(F) -> F>);
 
 impl<F: Link> EndingOf<F> {
     /// For a link.
@@ -86,18 +86,6 @@ impl Member {
     #[must_use]
     pub const fn new<F>(place: Place<F>, ending: EndingOf<F>) -> Self {
         Self { offset: place.0, ending: ending.0 }
-    }
-
-    /// A field that is known to be a link, so that its type need not be named.
-    #[must_use]
-    pub const fn link<F: Link>(place: Place<F>) -> Self {
-        Self::new(place, EndingOf::<F>::THIS)
-    }
-
-    /// A field that is known not to be one.
-    #[must_use]
-    pub const fn other<F>(place: Place<F>) -> Self {
-        Self::new(place, NotALink::THIS)
     }
 }
 
