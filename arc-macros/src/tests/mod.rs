@@ -1,4 +1,5 @@
-//! Tests of whole expansions.
+//! Tests of expansions, and of how their input is read.
 
 mod damage;
 mod snapshots;
+mod syntax;

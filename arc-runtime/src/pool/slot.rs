@@ -140,6 +140,19 @@ mod tests {
         assert!(full.merged_with(one).is_none());
     }
 
+    /// The end of a thread releases whatever is not marked, even under a borrow.
+    #[test]
+    fn a_merged_slot_is_lent_if_either_entry_was() {
+        let entry = |is_lent| Slot(0x1008 | if is_lent { PROTECTED } else { 0 });
+        for (older, newer) in [(false, false), (false, true), (true, false), (true, true)] {
+            let merged = entry(older).merged_with(entry(newer)).unwrap();
+            for slot in [merged, merged.less_one()] {
+                let is_marked = matches!(slot.content(), Content::Object { is_lent: true, .. });
+                assert_eq!(is_marked, older || newer);
+            }
+        }
+    }
+
     #[test]
     fn an_address_with_high_bits_is_kept_whole_and_never_merges() {
         let (wide, narrow) = (Slot(0xb400_7fff_0000_1008), Slot(0x7fff_0000_1008));

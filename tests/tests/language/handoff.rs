@@ -114,6 +114,16 @@ fn annotated_code_claims_wherever_the_call_is_written() {
 }
 
 #[test]
+fn a_function_inside_a_plain_pool_stays_plain() {
+    autoreleasepool!({
+        fn leaf() -> Strong<Leaf> {
+            new!(Leaf { value: 0 })
+        }
+        assert_eq!(pooled(leaf), 0);
+    });
+}
+
+#[test]
 fn a_function_made_by_a_macro_claims_too() {
     macro_rules! make_function {
         ($name:ident) => {

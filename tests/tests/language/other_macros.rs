@@ -74,10 +74,15 @@ fn self_inside_a_type_macro_is_the_class() {
     macro_rules! list {
         ($item:ty) => { Vec<Weak<$item>> };
     }
+    macro_rules! nested {
+        ([$item:ty]) => { Vec<Weak<$item>> };
+    }
     #[ownership]
     struct Node {
         peers: list!(Self),
+        groups: nested!([Self]),
     }
-    let first = new!(Node { peers: Vec::new() });
-    assert!(new!(Node { peers: vec![first.to_weak()] }).peers[0].load().unwrap().is_same(&first));
+    let first = new!(Node { peers: Vec::new(), groups: Vec::new() });
+    let second = new!(Node { peers: vec![first.to_weak()], groups: vec![first.to_weak()] });
+    assert!(second.peers[0].load().unwrap().is_same(&second.groups[0].load().unwrap()));
 }

@@ -48,3 +48,16 @@ pub(super) unsafe fn store<T>(place: *mut T, value: &T) {
     // SAFETY: a scalar has the size and alignment of the integer, and no padding (I9).
     unsafe { as_atomic!(place: T, |atomic| atomic.store(transmute_copy(value), Release)) }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::is_scalar;
+
+    #[test]
+    fn only_primitives_that_fit_a_word_are_read_without_a_lock() {
+        assert!(is_scalar::<bool>() && is_scalar::<i16>() && is_scalar::<f32>());
+        assert!(is_scalar::<usize>());
+        assert_eq!(is_scalar::<u64>(), usize::BITS == 64);
+        assert!(!is_scalar::<u128>() && !is_scalar::<Option<char>>() && !is_scalar::<(u8, u16)>());
+    }
+}

@@ -187,3 +187,29 @@ impl Bin {
         (2 * self.limit.get()).clamp(FEWEST_BLOCKS_IN_A_BIN, MOST_BYTES_IN_A_BIN / size.bytes())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bin_holds_no_more_than_its_limit() {
+        let shape = Shape::of::<[u64; 25]>();
+        let Some(size) = slab_size(&shape) else { return assert!(are_disabled()) };
+        let bin = &Bins::current().0[size.index()];
+        let check = || {
+            let first = NonNull::new(bin.list.get());
+            // SAFETY: a block in a bin starts with its link (I10).
+            let next = |block: &NonNull<u8>| NonNull::new(unsafe { block.cast().read() });
+            let held = std::iter::successors(first, next).count();
+            assert_eq!(held + bin.room.get(), bin.limit.get());
+            assert!(bin.limit.get() * size.bytes() <= MOST_BYTES_IN_A_BIN);
+        };
+        let blocks: Vec<_> = (0..1000).map(|_| allocate(&shape)).inspect(|_| check()).collect();
+        for block in blocks {
+            // SAFETY: it was allocated above with this shape, and is not used again (I10).
+            unsafe { free(block, &shape) };
+            check();
+        }
+    }
+}
