@@ -101,7 +101,9 @@ impl<V: ?Sized + Object> AssociationKey<V> {
         unsafe { typed.as_mut_ptr().cast::<*const V>().write(Strong::as_ptr(&value)) };
         let hold = if let Policy::Weak = self.policy { Hold::Weakly } else { Hold::Strongly };
         let value = Strong::into_untyped(value);
-        if let Err(refusal) = associations::set(untyped(owner), self.id(), value, hold, typed) {
+        // SAFETY: `typed` has just been given the value's pointer, as this key's type (I7).
+        let stored = unsafe { associations::set(untyped(owner), self.id(), value, hold, typed) };
+        if let Err(refusal) = stored {
             panic!("{refusal}");
         }
     }

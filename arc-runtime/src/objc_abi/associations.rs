@@ -81,8 +81,9 @@ pub unsafe extern "C" fn objc_setAssociatedObject(
     abort_on_panic("objc_setAssociatedObject", || {
         let value = if is_copied { value.and_then(copied) } else { value.map(ObjectRef::retain) };
         let Some(value) = value else { return associations::remove(owner, untyped(key)) };
-        // No Rust key can find the value, so its missing type is never read.
-        let stored = associations::set(owner, untyped(key), value, hold, TypedPointer::uninit());
+        // SAFETY: `untyped` never gives the address of an `AssociationKey` (I7).
+        let stored =
+            unsafe { associations::set(owner, untyped(key), value, hold, TypedPointer::uninit()) };
         if let Err(refusal) = stored {
             fatal(format_args!("{}, or with ARC_ATOMIC", refusal.escape_debug()));
         }

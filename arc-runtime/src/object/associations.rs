@@ -125,8 +125,11 @@ fn key_of(owner: ObjectRef) -> Key {
 }
 
 /// Stores a value, or says why it may not be associated with this owner.
+///
+/// # Safety
+/// If the key is the address of an `AssociationKey<V>`, `typed` is the value's pointer as a `V`.
 #[inline]
-pub(crate) fn set(
+pub(crate) unsafe fn set(
     owner: ObjectRef,
     key: usize,
     value: OwnedObject,

@@ -206,7 +206,7 @@ impl Stack {
             self.remove_hole(top);
         }
         for object in self.take_aside(self.innermost.get()) {
-            self.append(Slot::object(object, true));
+            self.append(object, true);
         }
     }
 

@@ -27,7 +27,7 @@ impl OpenPool {
     fn boundary(self) -> Slot {
         match self.place() {
             Some(place) => place.get(),
-            None => Slot(self.0.0),
+            None => Slot::of_placeholder(self.0),
         }
     }
 

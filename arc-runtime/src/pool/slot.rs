@@ -39,7 +39,7 @@ impl Token {
 /// Where it is kept, an object's slot owns one reference for each of its releases.
 #[derive(Clone, Copy, PartialEq)]
 #[repr(transparent)]
-pub(super) struct Slot(pub(super) usize);
+pub(super) struct Slot(usize);
 
 pub(super) enum Content {
     /// Left by a pool that ended before one inside it.
@@ -63,6 +63,12 @@ impl Slot {
     #[inline(always)]
     pub(super) fn boundary(enclosing: Token, is_guarded: bool) -> Self {
         Self(enclosing.0 | BOUNDARY | if is_guarded { PROTECTED } else { 0 })
+    }
+
+    /// The boundary that a placeholder stands for.
+    #[inline(always)]
+    pub(super) fn of_placeholder(token: Token) -> Self {
+        Self(token.0 & PROTECTED | BOUNDARY)
     }
 
     #[inline(always)]

@@ -94,7 +94,7 @@ impl Stack {
         if !self.has_pool() {
             warnings::missing_pool(object.borrow(), site);
         }
-        self.append(Slot::object(object, false));
+        self.append(object, false);
     }
 
     /// Gives an entry to one open pool, innermost or not, on behalf of a borrow from that pool.
@@ -103,7 +103,7 @@ impl Stack {
         let Some(object) = self.receive(object) else { return };
         let pool = self.resolve(token);
         if pool == self.innermost.get() {
-            self.append(Slot::object(object, true));
+            self.append(object, true);
         } else {
             self.set_aside(pool, object);
         }
@@ -133,7 +133,8 @@ impl Stack {
     }
 
     #[inline(always)]
-    pub(super) fn append(&self, entry: Slot) {
+    pub(super) fn append(&self, object: OwnedObject, is_lent: bool) {
+        let entry = Slot::object(object, is_lent);
         if let Some(page) = self.hot_page() {
             if let Some(top) = page.top()
                 && let Some(merged) = top.place.get().merged_with(entry)
@@ -187,7 +188,8 @@ impl Stack {
     fn start(&self, first_page: Page) {
         self.first_boundary.set(Token(first_page.first_slot().addr()));
         if self.has_pool() {
-            self.innermost.set(push_with_room(first_page, Slot(self.innermost.get().0)));
+            self.innermost
+                .set(push_with_room(first_page, Slot::of_placeholder(self.innermost.get())));
         }
         if !self.is_exiting.get() && switches::get().print_high_water {
             self.irregularities.update(|count| count + 1);
