@@ -109,7 +109,7 @@ class Editor(unittest.TestCase):
             with self.subTest(new):
                 offered = self.offered(old, new)
                 self.assertLessEqual(wanted, offered)
-                unwanted = r"__|arc_|^(retain|release|autorelease|retain_count|dealloc)$|secret"
+                unwanted = r"__|arc_|two_dots|^(retain|release|autorelease|retain_count|dealloc)$|secret"
                 self.assertEqual({label for label in offered if re.search(unwanted, label)}, set())
 
 

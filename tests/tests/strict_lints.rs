@@ -24,6 +24,11 @@ pub trait Source {
 #[ownership]
 pub trait Editable: Source {}
 
+/// A body on one line, which must not be told that its braces are unnecessary.
+#[ownership]
+#[rustfmt::skip]
+fn first(mut texts: Vec<Strong<Text>>) -> Strong<Text> { texts.remove(0) }
+
 /// A generic base class.
 #[ownership(atomic)]
 #[derive(Debug)]
@@ -83,7 +88,7 @@ impl Greeter for Derived {
 fn it_all_runs() {
     autoreleasepool!({
         #[__autoreleasing]
-        let object = Derived::init(Derived::alloc(), Text::new("title"));
+        let object = Derived::init(Derived::alloc(), first(vec![Text::new("title")]));
         object.rename(&mut None);
         assert_eq!(*object.greeting(), *"renamed");
     });

@@ -293,7 +293,7 @@ fn fields(cx: &Context, class: &TokenStream, literal: &ExprStruct) -> TokenStrea
                 quote_spanned!(generated(base.span())=> #private::BaseFields::given(#base))
             }
         };
-        quote_spanned!(generated(base.span())=> arc_base_class_fields: #value)
+        quote_spanned!(generated(base.span())=> base_class_after_two_dots: #value)
     });
     quote_spanned!(span=> #runtime::Fields::<#class> { #(#values,)* #base })
 }

@@ -59,10 +59,11 @@ pub(crate) fn rewrite_function(
 ) {
     let mut body = Body::new(cx);
     body.is_annotated = true;
-    body.shared_self = sig
-        .receiver()
-        .filter(|_| types::takes_shared_self(sig))
-        .map(|receiver| receiver.self_token.into());
+    body.shared_self = sig.receiver().filter(|_| types::takes_shared_self(sig)).map(|receiver| {
+        // `#[async_trait]`, if it has run first, has renamed `self` in the body.
+        let is_renamed = sig.generics.lifetimes().any(|each| each.lifetime.ident == "async_trait");
+        syn::Ident::new(if is_renamed { "__self" } else { "self" }, receiver.self_token.span)
+    });
     body.evidence = Evidence::for_function(sig, self_type);
     body.handles = Handles::of(sig, block, &body.evidence);
     let by_value = body.evidence.built_by_value(sig, block);

@@ -36,7 +36,7 @@ impl Class {
                 require(quote!(#runtime::Fields<#base>));
             }
             values.push(quote_spanned! {generated(base.span())=>
-                arc_base_class_fields: #private::DefaultFields::rest()
+                base_class_after_two_dots: #private::DefaultFields::rest()
             });
         }
         let (impl_generics, type_generics, where_clause) = generics.split_for_impl();

@@ -118,7 +118,7 @@ impl Class {
             let span = generated(base.span());
             let runtime = cx.runtime_at(span);
             quote_spanned! {span=>
-                #unlisted pub arc_base_class_fields: #runtime::Fields<#base>,
+                #unlisted pub base_class_after_two_dots: #runtime::Fields<#base>,
             }
         });
         quote! {

@@ -134,7 +134,7 @@ impl Class {
         let base = self.base.as_ref().map(|_| {
             quote! {
                 <Self::__Base as #private::Class>::__build(
-                    #values.arc_base_class_fields,
+                    #values.base_class_after_two_dots,
                     #memory as *mut Self::__Base,
                     #stamp,
                 );

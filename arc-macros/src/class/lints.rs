@@ -10,6 +10,7 @@ use syn::{Attribute, Meta, Token};
 use super::model::Class;
 use crate::context::generated;
 use crate::parse::attributes;
+use crate::parse::expressions::mentions;
 
 fn lints_of(attr: &Attribute) -> impl Iterator<Item = Meta> {
     attr.parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated).into_iter().flatten()
@@ -29,6 +30,18 @@ pub(super) fn excuse_struct(attrs: &mut [Attribute]) {
     excuse(attrs, |lint| {
         lint.path().segments.last().is_some_and(|last| last.ident == "struct_excessive_bools")
     });
+}
+
+/// Nor does rustc call such a struct dead if its own fields name it.
+pub(super) fn excuse_recursive_struct(attrs: &mut [Attribute], name: &Ident, fields: &syn::Fields) {
+    let names_itself = || {
+        let types = fields.iter().map(|field| &field.ty);
+        let types = quote!(#(#types)*);
+        mentions(types.clone(), "Self") || mentions(types, &name.to_string())
+    };
+    if attributes::has(attrs, "expect") && names_itself() {
+        excuse(attrs, is_about_dead_code);
+    }
 }
 
 /// Turns an expectation that the class's layout keeps from being met into an `allow`.

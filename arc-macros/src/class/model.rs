@@ -105,6 +105,7 @@ impl Class {
         attributes::reject_qualifier(cx, &mut attrs, "a struct");
         check_repr(cx, &mut attrs);
         lints::excuse_struct(&mut attrs);
+        lints::excuse_recursive_struct(&mut attrs, &name, &fields);
         let derives = derives::take(cx, &mut attrs);
         let serde = serde::Options::take(&mut attrs, &derives.serde);
         let held: Vec<_> = fields.iter().map(|field| &field.ty).chain(&arguments.base).collect();

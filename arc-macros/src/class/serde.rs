@@ -259,10 +259,10 @@ impl Class {
             if is_writing {
                 quote! {
                     #[serde(#base_option, getter = "::core::ops::Deref::deref")]
-                    arc_base_class_fields: #base
+                    base_class_after_two_dots: #base
                 }
             } else {
-                quote!(#[serde(#base_option)] arc_base_class_fields: #runtime::Fields<#base>)
+                quote!(#[serde(#base_option)] base_class_after_two_dots: #runtime::Fields<#base>)
             }
         });
         quote! {

@@ -18,6 +18,7 @@ impl Function<'_> {
     /// Gives any item that must stand beside the function.
     pub(crate) fn expand(mut self, cx: &mut Context) -> Option<TokenStream> {
         self.require_use_of_init();
+        let early_check = self.check_name_early(cx);
         if self.syntax.has_editable_body() {
             self.expand_body(cx);
         }
@@ -29,7 +30,24 @@ impl Function<'_> {
         if self.returns_plus_zero() && !editor::only_reads() {
             Finish::PlusZero.schedule(cx, self.syntax);
         }
-        None
+        early_check
+    }
+
+    /// A class's own `dealloc` collides with one that is no hook. Only an error in a type is reported
+    /// before that, and a constant in a type cannot name a generic `Self`.
+    fn check_name_early(&mut self, cx: &Context) -> Option<TokenStream> {
+        if self.place != Place::InherentImpl || self.syntax.sig.ident != "dealloc" {
+            return None;
+        }
+        let class = types::path(self.self_type?)?;
+        let is_plain = class.segments.iter().all(|segment| segment.arguments.is_none());
+        let check = self.check_role(cx).filter(|_| is_plain)?;
+        self.role = Role::Ordinary;
+        let (cfgs, unlisted) =
+            (attributes::copies(self.syntax.attrs, &["cfg"]), editor::never_offered());
+        Some(
+            quote!(#(#cfgs)* #unlisted const __ARC_NOT_A_HOOK: [(); { let _ = || { #check }; 0 }] = [];),
+        )
     }
 
     fn expand_body(&mut self, cx: &mut Context) {

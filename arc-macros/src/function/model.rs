@@ -32,7 +32,6 @@ pub(crate) enum Place {
     /// It is only inside an annotated body, so no name is special.
     Nested,
     InherentImpl,
-    DropImpl,
     TraitImpl,
     Protocol,
 }
@@ -147,7 +146,6 @@ impl Syntax<'_> {
             }
             Place::InherentImpl if is_reserved(name) => Role::NotForObjects("reserved_name"),
             Place::TraitImpl if is_hook => Role::NotForObjects("hook_signature"),
-            Place::DropImpl => Role::NotForObjects("drop_impl"),
             _ => Role::Ordinary,
         }
     }

@@ -61,7 +61,16 @@ fn excuse_hidden_lints(attr: &mut Attribute) {
 fn in_closure(sig: &mut Signature, block: &Block) -> TokenStream {
     let moves = move_parameters(sig);
     // `move`, or a result could not borrow through a parameter that the body reassigns.
-    if moves.is_empty() { quote!(move || #block) } else { quote!(move || { #(#moves)* #block }) }
+    if moves.is_empty() {
+        return quote!(move || #block);
+    }
+    // Without the label, rustc would call a short body's braces unnecessary.
+    let label = body_label();
+    quote!(move || { #(#moves)* #label: #block })
+}
+
+fn body_label() -> syn::Lifetime {
+    syn::Lifetime::new("'__arc_body", Span::mixed_site())
 }
 
 /// A closure drops what it captures, field by field, before the function drops the rest. So every
@@ -114,7 +123,7 @@ fn run_in_place(block: &mut Block) -> TokenStream {
 
         fn visit_item_mut(&mut self, _: &mut syn::Item) {}
     }
-    let mut returns = Returns(syn::Lifetime::new("'__arc_body", Span::mixed_site()));
+    let mut returns = Returns(body_label());
     returns.visit_block_mut(block);
     let label = returns.0;
     quote!(#label: #block)

@@ -31,10 +31,9 @@ impl<'a> Impl<'a> {
         let is_of_a_generic_class = is_of_a_generic_class(item);
         let ItemImpl { attrs, generics, trait_, self_ty, items, .. } = item;
         attrs.retain(|attr| !attributes::is_ownership(attr));
-        let place = match trait_.as_ref().and_then(|(path, _)| path.segments.last()) {
+        let place = match trait_ {
             _ if annotation == Annotation::Enclosing => Place::Nested,
             None => Place::InherentImpl,
-            Some(implemented) if implemented.ident == "Drop" => Place::DropImpl,
             Some(_) => Place::TraitImpl,
         };
         let protocol = trait_.as_ref().map(|(path, _)| path);

@@ -20,7 +20,7 @@ const _: () = {
         pub toy: T,
         pub owner: Option<Strong<Person>>,
         name: Strong<Text>,
-        pub arc_base_class_fields: Fields<Animal>,
+        pub base_class_after_two_dots: Fields<Animal>,
     }
     #[doc(hidden)]
     unsafe impl<T> Class for Dog<T>
@@ -85,7 +85,7 @@ const _: () = {
             let field_2 = new_field(fields.name, stamp);
             unsafe {
                 <Self::__Base as Class>::__build(
-                    fields.arc_base_class_fields,
+                    fields.base_class_after_two_dots,
                     memory as *mut Self::__Base,
                     stamp,
                 );

@@ -11,7 +11,7 @@ impl Dog {
             Strong<Self>,
         >::autorelease_return_value(move || {
             let name = name;
-            { Self::init_with_age(Self::alloc(), 0) }
+            'body: { Self::init_with_age(Self::alloc(), 0) }
         })
     }
     #[instrument]

@@ -7,8 +7,19 @@ use crate::handles::strong::Strong;
 /// A literal or `new!`. The fields are evaluated first, so an early return allocates nothing.
 #[inline]
 #[track_caller]
-pub fn alloc_init<T: Class>(fields: Fields<T>) -> Strong<T> {
+pub fn alloc_init<T: Class>(fields: Fields<T>) -> <Fields<T> as Makes<T>>::Handle {
     Allocated::init(T::alloc(), fields)
+}
+
+/// Spells `Strong<T>` in a way that makes rustc report a `T` that is no class before it reads the
+/// literal, of which it could say only that it is no struct.
+pub trait Makes<T> {
+    /// `Strong<T>`.
+    type Handle;
+}
+
+impl<F, T: Class> Makes<T> for F {
+    type Handle = Strong<T>;
 }
 
 /// The fields of a class that derives `Default`.

@@ -13,6 +13,13 @@ struct NeverMade {
 }
 
 #[ownership]
+#[expect(dead_code, reason = "the test is that this draws no warning")]
+struct NeverLinked {
+    #[__strong]
+    next: Option<NeverLinked>,
+}
+
+#[ownership]
 #[expect(clippy::struct_excessive_bools, reason = "the test is that this draws no warning")]
 #[expect(dead_code, reason = "it only has to compile")]
 struct Flags {

@@ -68,6 +68,29 @@ async fn a_protocol_whose_futures_are_boxed_upcasts() {
     assert_eq!(table.loader().unwrap().load().await, 7);
 }
 
+#[tokio::test]
+async fn a_method_assigns_to_a_field_below_async_trait() {
+    #[async_trait::async_trait(?Send)]
+    trait Counts {
+        async fn count(&self);
+    }
+    #[ownership]
+    struct Counter {
+        #[var]
+        total: u8,
+    }
+    #[async_trait::async_trait(?Send)]
+    #[ownership]
+    impl Counts for Counter {
+        async fn count(&self) {
+            self.total += 1;
+        }
+    }
+    let counter = new!(Counter { total: 1 });
+    counter.count().await;
+    assert_eq!(counter.total(), 2);
+}
+
 /// taiki-e/pin-project#245
 #[test]
 fn self_inside_a_type_macro_is_the_class() {

@@ -16,6 +16,10 @@ impl Dog {
     }
 }
 
+fn with_no_base(fields: Fields<Dog>) -> Strong<Dog> {
+    new!(Dog { ..fields })
+}
+
 #[ownership(extends = Dog)]
 struct Puppy;
 
