@@ -69,7 +69,7 @@ pub(crate) fn rewrite_function(
     let by_value = body.evidence.built_by_value(sig, block);
     body.visit_block_mut(block);
     if let Some(at) = by_value {
-        block.stmts.insert(0, function::check_on_objects(cx, "returned_by_value", sig, at));
+        block.stmts.insert(0, function::check_on_objects(cx, "returned_by_value", at));
     }
 }
 

@@ -19,8 +19,13 @@ impl Class {
         let equality = self.hashable.map_or(quote!(::core::option::Option::None), |span| {
             let span = generated(span);
             let private = cx.private_at(span);
-            quote_spanned!(span=> ::core::option::Option::Some(&#private::Equality::of::<Self>()))
+            quote_spanned!(span=> const { #private::Some(&#private::Equality::of::<Self>()) })
         });
+        let conformances = if conformances.is_empty() {
+            quote!([])
+        } else {
+            quote!(const { [#(#conformances),*] })
+        };
         let copy_check = self.copy_check(cx);
         quote! {
             const __BEHAVIOUR: #private::Behaviour = {
@@ -28,9 +33,9 @@ impl Class {
                 #copy_check
                 #private::Behaviour::new(
                     #methods,
-                    &const { [#(#conformances),*] },
+                    &#conformances,
                     #private::IfCopying::<Self>::COPIER,
-                    const { #equality },
+                    #equality,
                 )
             };
         }

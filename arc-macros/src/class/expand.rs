@@ -80,8 +80,13 @@ impl Class {
 
     fn definition(&self, cx: &Context) -> TokenStream {
         let Self { attrs, vis, struct_token, name, generics, .. } = self;
-        let (private, base_field, base, where_clause) =
-            (cx.private(), base_field(), self.base_type(cx), &generics.where_clause);
+        let (private, base_field, where_clause) =
+            (cx.private(), base_field(), &generics.where_clause);
+        let base = match &self.base {
+            Some(base) => quote!(Inherited<#base>),
+            None if self.is_atomic => quote!(AtomicHeader),
+            None => quote!(ConfinedHeader),
+        };
         let fields = self.fields.iter().map(|field| {
             let (attrs, name, stored) = (&field.attrs, &field.name, self.stored_type(cx, field));
             let vis = (!field.is_readonly() || is_rust_analyzer()).then_some(&field.vis);
@@ -92,7 +97,8 @@ impl Class {
             quote!(#(#attrs)* #hidden #unlisted #vis #name: #stored)
         });
         let unlisted = never_offered();
-        let body = quote_spanned!(name.span()=> { #unlisted #base_field: #private::Inherited<#base>, #(#fields,)* });
+        let body =
+            quote_spanned!(name.span()=> { #unlisted #base_field: #private::#base, #(#fields,)* });
         quote!(#(#attrs)* #[repr(C)] #vis #struct_token #name #generics #where_clause #body)
     }
 

@@ -73,7 +73,7 @@ impl Function<'_> {
 
     fn check_role(&self, cx: &Context) -> Option<Stmt> {
         let Role::NotForObjects(check) = self.role else { return None };
-        Some(check_on_objects(cx, check, self.syntax.sig, self.syntax.sig.ident.span()))
+        Some(check_on_objects(cx, check, self.syntax.sig.ident.span()))
     }
 
     /// A method that hides an overridable one would be missed by calls through the base.
@@ -156,26 +156,10 @@ impl Function<'_> {
 }
 
 /// A statement that does nothing, and fails to compile at `span` if `Self` is an object.
-pub(crate) fn check_on_objects(
-    cx: &Context,
-    check: &str,
-    sig: &syn::Signature,
-    span: Span,
-) -> Stmt {
+pub(crate) fn check_on_objects(cx: &Context, check: &str, span: Span) -> Stmt {
     let span = generated(span);
     let (private, check) = (cx.private_at(span), Ident::new(check, span));
-    let probe = quote!(#private::IfObject::<Self>(::core::marker::PhantomData));
-    statement(never_run(
-        sig,
-        &quote_spanned!(span=> use #private::Unchecked as _; #probe.#check();),
-    ))
-}
-
-/// A statement that only has to compile. A closure is slower to compile, but a `const fn` may hold one.
-fn never_run(sig: &syn::Signature, check: &TokenStream) -> TokenStream {
-    if sig.constness.is_some() {
-        quote!(let _ = || { #check };)
-    } else {
-        quote!(let () = if false { #check };)
-    }
+    statement(quote_spanned! {span=>
+        { use #private::Unchecked as _; let _ = #private::IfObject::<Self>::#check; };
+    })
 }

@@ -22,9 +22,7 @@ pub(crate) fn register_bodies(cx: &Context, bodies: &[DelimSpan]) -> TokenStream
     let register = |bodies: &[DelimSpan]| {
         let file = quote_spanned!(bodies[0].open()=> ::core::file!());
         let ranges = bodies.iter().map(range);
-        quote! {
-            #private::submit! { #private::AnnotatedBodies { file: #file, ranges: &[#(#ranges),*] } }
-        }
+        quote!(#private::submit! { #file, [#(#ranges),*] })
     };
     bodies.chunks(BODIES_IN_A_REGISTRATION).map(register).collect()
 }
@@ -69,9 +67,8 @@ fn range(braces: &DelimSpan) -> TokenStream {
     let close = braces.close();
     // Once another macro has rebuilt the block, each brace spans the whole of it.
     let close = if proc_macro::is_available() { close.unwrap().end().into() } else { close };
-    let [start, end] = [braces.open(), close]
-        .map(|span| quote_spanned!(span=> (::core::line!(), ::core::column!())));
-    quote!((#start, #end))
+    let end = quote_spanned!(close=> ::core::line!(), ::core::column!());
+    quote_spanned!(braces.open()=> [::core::line!(), ::core::column!(), #end])
 }
 
 impl Function<'_> {

@@ -73,9 +73,9 @@ const _: () = {
                         .settle()
                         .settle()
                 }),
-                &const { [] },
+                &[],
                 IfCopying::<Self>::COPIER,
-                const { option::Option::None },
+                option::Option::None,
             )
         };
         #[inline(always)]

@@ -42,7 +42,6 @@ impl Dog {
     pub(crate) const __ARC_HOOK: Hook<Self> = Some(Self::dealloc);
 }
 submit! {
-    AnnotatedBodies { file : file!(), ranges : & [((line!(), column!()), (line!(),
-    column!())), ((line!(), column!()), (line!(), column!())), ((line!(), column!()),
-    (line!(), column!()))] }
+    file!(), [[line!(), column!(), line!(), column!()], [line!(), column!(), line!(),
+    column!()], [line!(), column!(), line!(), column!()]]
 }

@@ -66,7 +66,7 @@ pub use crate::object::descriptor::Member;
 pub use crate::object::header::Counting;
 pub use crate::object::teardown::link::{EndingOf, NotALink, Place};
 pub use crate::pool::guard::Pool;
-pub use crate::pool::handoff::bodies::{AnnotatedBodies, Registration};
+pub use crate::pool::handoff::bodies::{Listing, Registration};
 #[cfg(any(windows, target_vendor = "apple"))]
 pub use crate::pool::handoff::loading::atexit;
 pub use crate::pool::handoff::loading::refer_to;

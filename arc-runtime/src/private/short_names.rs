@@ -6,8 +6,16 @@ pub use std::marker::{Send, Sync};
 pub use std::option::Option::{self, Some};
 pub use std::ptr::write;
 
-use super::{AutoreleasingRef, CopiedRef, Field, StrongRef, UnretainedRef, WeakRef};
+use super::{
+    Atomic, AutoreleasingRef, Confined, CopiedRef, Field, Inherited, Root, StrongRef,
+    UnretainedRef, WeakRef,
+};
 pub use crate::{Class, Storable, Strong};
+
+/// The hidden field of a confined class that extends no other.
+pub type ConfinedHeader = Inherited<Root<Confined>>;
+/// That of an atomic one.
+pub type AtomicHeader = Inherited<Root<Atomic>>;
 
 /// `#[__strong] T`.
 pub type StrongField<T, M> = Field<StrongRef<Strong<T>>, M>;

@@ -18,48 +18,50 @@ use rustc_hash::FxBuildHasher;
 /// A line and a column.
 type Position = (u32, u32);
 
-/// The source ranges of a few annotated bodies.
-pub struct AnnotatedBodies {
+/// The source ranges of a few annotated bodies. A literal of it compiles sooner than a call would.
+pub struct Registration {
     /// As `file!()` gives it.
     pub file: &'static str,
-    /// The opening and the closing brace of each, in any order.
-    pub ranges: &'static [(Position, Position)],
+    /// The line and column of each one's opening brace, then those of its closing one.
+    pub ranges: &'static [[u32; 4]],
+    /// It starts as [`Listing::NONE`].
+    pub listing: Listing,
 }
 
-impl AnnotatedBodies {
+impl Registration {
+    pub(super) fn is_loaded(&self) -> bool {
+        self.listing.is_loaded.load(Relaxed)
+    }
+
     /// A line of the run that holds them all, and the run's level.
     fn run(&self) -> (u32, u32) {
-        let line = self.ranges.first().map_or(0, |(start, _)| start.0);
+        let line = self.ranges.first().map_or(0, |range| range[0]);
         let differing = self
             .ranges
             .iter()
-            .fold(0, |bits, (start, end)| bits | (start.0 ^ line) | (end.0 ^ line));
+            .fold(0, |bits, [start, _, end, _]| bits | (start ^ line) | (end ^ line));
         (line, u32::BITS - differing.leading_zeros())
     }
 
     fn cover(&self, file: &str, position: Position) -> bool {
-        self.ranges.iter().any(|&(start, end)| (start..=end).contains(&position))
-            && self.file == file
+        self.ranges.iter().any(|range| holds(range, position)) && self.file == file
     }
 }
 
-/// Their place in the table. It changes only through a `&mut Bodies`.
-pub struct Registration {
-    bodies: AnnotatedBodies,
+fn holds(&[start_line, start_column, end_line, end_column]: &[u32; 4], position: Position) -> bool {
+    ((start_line, start_column)..=(end_line, end_column)).contains(&position)
+}
+
+/// A registration's place in the table. It changes only through a `&mut Bodies`.
+pub struct Listing {
     next: Link,
     is_loaded: AtomicBool,
 }
 
-impl Registration {
-    /// A place that is not yet in the table.
-    #[must_use]
-    pub const fn new(bodies: AnnotatedBodies) -> Self {
-        Self { bodies, next: Link::end(), is_loaded: AtomicBool::new(false) }
-    }
-
-    pub(super) fn is_loaded(&self) -> bool {
-        self.is_loaded.load(Relaxed)
-    }
+impl Listing {
+    /// That of one that is not yet in the table.
+    #[expect(clippy::declare_interior_mutable_const, reason = "each static starts as a copy")]
+    pub const NONE: Self = Self { next: Link::end(), is_loaded: AtomicBool::new(false) };
 }
 
 pub(super) struct Link(AtomicPtr<Registration>);
@@ -81,7 +83,7 @@ impl Link {
 
     /// This link and those after it.
     fn onwards(&self) -> impl Iterator<Item = &Self> {
-        std::iter::successors(Some(self), |link| Some(&link.get()?.next))
+        std::iter::successors(Some(self), |link| Some(&link.get()?.listing.next))
     }
 }
 
@@ -102,26 +104,26 @@ impl Bodies {
         &self.chains[hash as usize % self.chains.len()]
     }
 
-    fn chain_of(&self, bodies: &AnnotatedBodies) -> &Link {
+    fn chain_of(&self, bodies: &Registration) -> &Link {
         let (line, level) = bodies.run();
         self.chain(FxBuildHasher.hash_one(bodies.file), line, level)
     }
 
     pub(super) fn insert(&mut self, new: &'static Registration) {
-        self.highest_level = self.highest_level.max(new.bodies.run().1);
-        let chain = self.chain_of(&new.bodies);
-        new.next.set(chain.get());
+        self.highest_level = self.highest_level.max(new.run().1);
+        let chain = self.chain_of(new);
+        new.listing.next.set(chain.get());
         chain.set(Some(new));
-        new.is_loaded.store(true, Relaxed);
+        new.listing.is_loaded.store(true, Relaxed);
     }
 
     /// Destructors run in the reverse order of constructors, so the body is near its chain's start.
     pub(super) fn remove(&mut self, old: &Registration) {
         let leads_to_old = |link: &&Link| link.get().is_some_and(|next| ptr::eq(next, old));
-        if let Some(link) = self.chain_of(&old.bodies).onwards().find(leads_to_old) {
-            link.set(old.next.get());
+        if let Some(link) = self.chain_of(old).onwards().find(leads_to_old) {
+            link.set(old.listing.next.get());
         }
-        old.is_loaded.store(false, Relaxed);
+        old.listing.is_loaded.store(false, Relaxed);
     }
 
     /// Is this position inside any of the bodies?
@@ -130,7 +132,7 @@ impl Bodies {
         (0..=self.highest_level)
             .flat_map(|level| self.chain(file_hash, position.0, level).onwards())
             .filter_map(Link::get)
-            .any(|registration| registration.bodies.cover(file, position))
+            .any(|registration| registration.cover(file, position))
     }
 }
 
@@ -143,25 +145,26 @@ mod tests {
     #[test]
     fn every_range_of_lines_covers_just_itself_until_it_is_removed() {
         static CHAINS: [Link; 64] = [const { Link::end() }; 64];
-        static RANGES: OnceLock<Vec<(Position, Position)>> = OnceLock::new();
+        static RANGES: OnceLock<Vec<[u32; 4]>> = OnceLock::new();
         static REGISTRATIONS: OnceLock<Vec<Registration>> = OnceLock::new();
         let lines = || (1..=18).chain([1 << 31, u32::MAX]);
         let mut bodies = Bodies::new(&CHAINS);
-        let ranges = lines().flat_map(|first| lines().map(move |last| ((first, 5), (last, 7))));
-        let ranges = RANGES.get_or_init(|| ranges.filter(|(start, end)| start < end).collect());
+        let ranges = lines().flat_map(|first| lines().map(move |last| [first, 5, last, 7]));
+        let ranges =
+            RANGES.get_or_init(|| ranges.filter(|[first, _, last, _]| first <= last).collect());
         let registrations = REGISTRATIONS.get_or_init(|| {
             ranges
                 .chunks(1)
                 .chain(ranges.chunks(3))
-                .map(|ranges| Registration::new(AnnotatedBodies { file: "a.rs", ranges }))
+                .map(|ranges| Registration { file: "a.rs", ranges, listing: Listing::NONE })
                 .collect()
         });
 
         for registration in registrations {
-            let ranges = registration.bodies.ranges;
+            let ranges = registration.ranges;
             bodies.insert(registration);
             for position in lines().flat_map(|line| [(line, 4), (line, 6), (line, 8)]) {
-                let is_inside = ranges.iter().any(|range| (range.0..=range.1).contains(&position));
+                let is_inside = ranges.iter().any(|range| holds(range, position));
                 assert_eq!(bodies.cover("a.rs", position), is_inside);
                 assert!(!bodies.cover("b.rs", position));
             }
@@ -172,7 +175,7 @@ mod tests {
             bodies.insert(registration);
         }
         for oldest in registrations {
-            assert!(bodies.cover("a.rs", oldest.bodies.ranges[0].0));
+            assert!(bodies.cover("a.rs", (oldest.ranges[0][0], oldest.ranges[0][1])));
             bodies.remove(oldest);
         }
         assert!(bodies.chains.iter().all(|chain| chain.get().is_none()));

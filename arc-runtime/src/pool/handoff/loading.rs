@@ -2,14 +2,18 @@
 //!
 //! Bodies share a function, which runs at both times.
 
-/// Registers `AnnotatedBodies` for as long as their library is loaded.
+/// Registers the ranges of some bodies in a file, for as long as their library is loaded.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __submit_body {
-    ($body:expr) => {
+    ($file:expr, $ranges:expr) => {
         const _: () = {
             static REGISTRATION: $crate::__private::Registration =
-                $crate::__private::Registration::new($body);
+                $crate::__private::Registration {
+                    file: $file,
+                    ranges: &$ranges,
+                    listing: $crate::__private::Listing::NONE,
+                };
             $crate::__on_load_and_unload!(REGISTRATION);
         };
     };
