@@ -1,7 +1,7 @@
 //! How an object starts: its class's descriptor, its header and its memory.
 
 use std::any::TypeId;
-use std::ptr::{self, NonNull};
+use std::ptr::NonNull;
 
 use super::count::access::Counted;
 use super::count::bias::domain::Domain;
@@ -51,13 +51,13 @@ const fn has_link(mut members: &[Member], superclass: Option<&Descriptor>) -> bo
 /// The header of a new object, with a count of one, and the domain that it joins.
 #[inline(always)]
 pub(crate) fn new_header(class: &'static Descriptor, counting: Counting) -> (Header, Domain) {
-    let (flags, domain) = match counting {
-        Counting::Confined => (0, Domain::NONE),
+    match counting {
+        Counting::Confined => (Header::new(class, 0, 0), Domain::NONE),
         Counting::Atomic => {
-            (isa::ATOMIC, policy::domain_for_new_object(ptr::from_ref(class).addr()))
+            let domain = policy::domain_for_new_object(&raw const *class as usize);
+            (Header::new(class, isa::ATOMIC, domain.bits()), domain)
         }
-    };
-    (Header::new(class, flags, domain.bits()), domain)
+    }
 }
 
 /// Moves a value to the heap, at +1. Any tail that its shape has is left unwritten.

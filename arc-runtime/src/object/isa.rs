@@ -48,7 +48,7 @@ impl Isa {
     #[cfg(target_pointer_width = "64")]
     #[inline(always)]
     pub(super) fn new(class_address: usize, flags: usize) -> Option<Self> {
-        if class_address >> (COUNT_SHIFT + CLASS_SHIFT) == 0 {
+        if class_address < const { 1 << (COUNT_SHIFT + CLASS_SHIFT) } {
             Some(Self(class_address >> CLASS_SHIFT | flags))
         } else {
             None
@@ -86,13 +86,13 @@ impl Isa {
     /// Is there one reference, and no weak one that could make another?
     #[inline(always)]
     pub(super) fn is_unique(self) -> bool {
-        !self.has(COUNT_MASK | SPILLED | HOT | WEAKLY_REFERENCED)
+        self.0 & const { COUNT_MASK | SPILLED | HOT | WEAKLY_REFERENCED } == 0
     }
 
     /// After a subtraction from an atomic count: is there more to do than to store it?
     #[inline(always)]
     pub(super) fn needs_attention(self) -> bool {
-        self.0 & (OUT_OF_RANGE | SPILLED) != 0
+        self.0 & const { OUT_OF_RANGE | SPILLED } != 0
     }
 
     #[inline(always)]
@@ -108,7 +108,7 @@ impl Isa {
     /// The word during teardown, which holds one count so that a balanced retain is harmless.
     #[inline(always)]
     pub(super) fn deallocating(self) -> Self {
-        Self(self.0 & (CLASS_MASK | ATOMIC | HAS_ASSOCIATIONS) | DEALLOCATING)
+        Self(self.0 & const { CLASS_MASK | ATOMIC | HAS_ASSOCIATIONS } | DEALLOCATING)
     }
 }
 

@@ -173,7 +173,9 @@ impl<'a> ObjectRef<'a> {
                 None => Untold::at(self.address()).retain(),
             }
         }
-        self.report(Kind::Retain);
+        if events::ARE_WATCHED {
+            self.report(Kind::Retain);
+        }
     }
 
     #[inline(always)]

@@ -15,64 +15,65 @@ use crate::platform::panics::Panics;
 const MOST_BOOKMARKS: usize = 1 << 16;
 
 pub(super) fn destroy(first: Dying, panics: &mut Panics) {
+    let mut class = first.class();
     let Some(mut current) = begin(first, panics) else { return };
     let (mut waiting, mut next_field) = (None::<Doomed>, 0);
     loop {
-        let class = current.header().class();
         let Some(member) = member_at(class, next_field) else {
             let Some(Chain { shape, .. }) = &class.chain else { unreachable!("`begin` saw one") };
             // SAFETY: the shape is its class's (I7), and every member has been ended.
             unsafe { current.end(shape, panics) };
             let Some(owner) = waiting else { return };
-            let link = member_at(owner.header().class(), owner.bookmark());
-            let link = owner.field_at(link.expect("a bookmark is at a link").offset);
+            (class, next_field) = (owner.header().class(), owner.bookmark());
+            let Some(link) = member_at(class, next_field) else { unreachable!("it is at a link") };
             // SAFETY: the owner's link was given this value when the owner began to wait (I1).
-            waiting = unsafe { link.cast().read() };
-            (next_field, current) = (owner.bookmark() + 1, owner);
+            waiting = unsafe { owner.field(link).cast().read() };
+            (next_field, current) = (next_field + 1, owner);
             continue;
         };
-        let field = current.field_at(member.offset);
         // SAFETY: the member is of the object's own class (I7), and `next_field` passes it once.
-        let child = unsafe { end_member(member, field, panics) };
-        match child {
-            Some(child) if next_field >= MOST_BOOKMARKS => recurse(child, panics),
-            Some(child) => {
-                if let Some(child) = begin(child, panics) {
-                    current.set_bookmark(next_field);
-                    // SAFETY: the link has been used up, and has room for a pointer (I1).
-                    unsafe { field.cast().write(waiting) };
-                    (waiting, current, next_field) = (Some(current), child, 0);
-                    continue;
-                }
+        if let Some(child) = unsafe { end_member(member, current.field(member), panics) } {
+            if next_field >= MOST_BOOKMARKS {
+                recurse(child, panics);
+            } else if let Some(child) = begin(child, panics) {
+                current.set_bookmark(next_field);
+                // SAFETY: the link has been used up, and has room for a pointer (I1).
+                unsafe { current.field(member).cast().write(waiting) };
+                (class, next_field) = (child.header().class(), 0);
+                (waiting, current) = (Some(current), child);
+                continue;
             }
-            None => {}
         }
         next_field += 1;
     }
 }
 
 /// Counts the class's own members first, and then each ancestor's.
-#[inline]
+#[inline(always)]
 fn member_at(mut class: &Descriptor, mut index: usize) -> Option<&'static Member> {
     while index >= class.members.len() {
         index -= class.members.len();
-        class = class.superclass?;
+        let Some(superclass) = class.superclass else { return None };
+        class = superclass;
     }
     Some(&class.members[index])
 }
 
 /// Gives the object if it is left for the loop to finish.
-#[inline]
+#[inline(always)]
 fn begin(dying: Dying, panics: &mut Panics) -> Option<Doomed> {
     let (class, pointer) = (dying.class(), dying.pointer());
-    let Some(Chain { run_hooks, .. }) = class.chain.filter(|_| class.maker.is_this_copy()) else {
+    if let Some(chain) = &class.chain
+        && class.maker.is_this_copy()
+    {
+        // SAFETY: the function is of the object's own class (I7), and no field has been touched yet.
+        match dying.begin(class.has_hook, || unsafe { (chain.run_hooks)(pointer, panics) }) {
+            Fate::Dies(doomed) => Some(doomed),
+            Fate::Kept => None,
+        }
+    } else {
         recurse(dying, panics);
-        return None;
-    };
-    // SAFETY: the function is of the object's own class (I7), and no field has been touched yet.
-    match dying.begin(class.has_hook, || unsafe { run_hooks(pointer, panics) }) {
-        Fate::Dies(doomed) => Some(doomed),
-        Fate::Kept => None,
+        None
     }
 }
 
@@ -86,7 +87,7 @@ fn recurse(dying: Dying, panics: &mut Panics) {
 ///
 /// # Safety
 /// `field` is that member of a doomed object, and has not been ended.
-#[inline]
+#[inline(always)]
 unsafe fn end_member(
     member: &Member,
     field: std::ptr::NonNull<u8>,
@@ -102,11 +103,15 @@ unsafe fn end_member(
                 None
             }
             Ending::Link(take) => {
-                let child = ObjectRef::new(take(field)?, None);
+                let Some(pointer) = take(field) else { return None };
+                let child = ObjectRef::new(pointer, None);
                 child.report(Kind::Release);
-                let child = child.counted()?;
-                let is_last = matches!(child.release(), Released::WasLast);
-                is_last.then(|| Dying::new(child.get().allocation(), child.counting()))
+                let Some(child) = child.counted() else { return None };
+                let header = child.get().allocation();
+                match child.release() {
+                    Released::WasLast => Some(Dying::new(header)),
+                    Released::Survives => None,
+                }
             }
         }
     }

@@ -30,7 +30,7 @@ pub(crate) unsafe fn release_taking<T: Instance, R>(
         events::object(Kind::Release, counted.get());
         let Released::WasLast = counted.release() else { return None };
         let taken = take();
-        let (shape, dying) = (object.as_ref().shape(), Dying::new(object.cast(), T::COUNTING));
+        let (shape, dying) = (object.as_ref().shape(), Dying::new(object.cast()));
         if dying.has(WEAKLY_REFERENCED | HAS_ASSOCIATIONS) {
             end_with_attachments(dying, &shape);
         } else {

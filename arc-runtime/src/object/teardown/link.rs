@@ -23,10 +23,11 @@ pub trait Link: Sized {
 macro_rules! links_through {
     (|$this:ident| $($wrapper:ident => $inner:expr;)*) => {$(
         impl<L: Link> Link for $wrapper<L> {
-            #[inline]
+            #[inline(always)]
             fn unlink(self) -> Unlinked {
                 let $this = self;
-                Option::<L>::map_or($inner, Unlinked(None), L::unlink)
+                let inner: Option<L> = $inner;
+                if let Some(link) = inner { link.unlink() } else { Unlinked(None) }
             }
         }
     )*};
@@ -93,7 +94,10 @@ impl Member {
 /// The field is an `F`, and is not used again.
 unsafe fn take<F: Link>(field: NonNull<u8>) -> Option<NonNull<u8>> {
     // SAFETY: the caller gives the value up (I2).
-    unsafe { field.cast::<F>().read() }.unlink().0.map(OwnedObject::into_pointer)
+    match unsafe { field.cast::<F>().read() }.unlink() {
+        Unlinked(Some(object)) => Some(object.into_pointer()),
+        Unlinked(None) => None,
+    }
 }
 
 /// # Safety

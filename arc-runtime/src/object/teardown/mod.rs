@@ -12,7 +12,6 @@ mod steps;
 use std::ptr::NonNull;
 
 use self::steps::{Dying, Fate};
-use super::header::Header;
 use super::instance::Instance;
 use super::isa::{HAS_ASSOCIATIONS, WEAKLY_REFERENCED};
 use crate::platform::flat;
@@ -22,17 +21,15 @@ use crate::platform::stack::{self, Depth};
 /// # Safety
 /// The caller made the last release of this `T`, and has run no user code since.
 pub(super) unsafe fn deallocate<T: Instance>(object: NonNull<u8>) {
-    let this = object.as_ptr() as *mut T;
-    // SAFETY: a `T` is counted that way, and the caller has it to itself (I2).
-    let dying = unsafe { Dying::new(object, T::COUNTING) };
-    // SAFETY: the object is whole (I1), and nothing has been done to it yet (I2).
+    // SAFETY: the object is a whole `T` (I1), and nothing has been done to it yet (I2).
     unsafe {
-        if T::HAS_HOOK || T::NEEDS_DROP {
-            destroy(this);
-        } else if dying.has(WEAKLY_REFERENCED | HAS_ASSOCIATIONS) {
-            destroy_attached(this);
+        let dying = Dying::new(object);
+        if const { T::HAS_HOOK || T::NEEDS_DROP } {
+            destroy::<T>(dying);
+        } else if dying.has(const { WEAKLY_REFERENCED | HAS_ASSOCIATIONS }) {
+            destroy_attached::<T>(dying);
         } else {
-            dying.free_at_once(&T::shape(flat::borrow(this)));
+            dying.free_at_once(&T::shape(object.cast().as_ref()));
         }
     }
 }
@@ -40,42 +37,39 @@ pub(super) unsafe fn deallocate<T: Instance>(object: NonNull<u8>) {
 /// Apart, so that an object with nothing at all to destroy saves no registers.
 ///
 /// # Safety
-/// The caller made the last release of this object, which has no hook and no field to drop, and has
-/// run no user code since.
+/// The object is a `T`, which has no hook and no field to drop.
 #[inline(never)]
-unsafe fn destroy_attached<T: Instance>(this: *mut T) {
-    // SAFETY: a `T` is counted that way, and the caller has it to itself (I2).
+unsafe fn destroy_attached<T: Instance>(dying: Dying) {
+    // SAFETY: it is a `T` (I7), and with no association only its memory is left to free.
     unsafe {
-        let dying = Dying::new(Header::at(this.addr()).allocation(), T::COUNTING);
         if dying.has(HAS_ASSOCIATIONS) {
-            return destroy(this);
+            return destroy::<T>(dying);
         }
+        let this = dying.pointer().cast::<T>();
         if let Fate::Dies(doomed) = dying.begin(false, || ()) {
-            doomed.free(&T::shape(flat::borrow(this)));
+            doomed.free(&this.as_ref().shape());
         }
     }
 }
 
 /// # Safety
-/// The caller made the last release of this object, and has run no user code since.
-#[inline]
-unsafe fn destroy<T: Instance>(this: *mut T) {
-    // SAFETY: a `T` is counted that way, and the caller has it to itself (I2).
-    let dying = unsafe { Dying::new(Header::at(this.addr()).allocation(), T::COUNTING) };
+/// The object is a `T`.
+#[inline(always)]
+unsafe fn destroy<T: Instance>(dying: Dying) {
     let depth = stack::enter();
     if let Depth::Deep = depth {
         return destroy_with_more_room(dying);
     }
-    let mut panics = Panics::new();
+    let (this, mut panics) = (dying.pointer().as_ptr() as *mut T, Panics::new());
     // SAFETY: the object is whole until its fields are dropped (I1), which is done once and only
     // after the hooks have let go of it (I2).
     let fate = dying.begin(T::HAS_HOOK, || unsafe { flat::borrow(this) }.run_hooks(&mut panics));
-    if let Fate::Dies(dying) = fate {
+    if let Fate::Dies(doomed) = fate {
         // SAFETY: no reference is left, so nothing borrows the fields (I2).
         unsafe {
             let shape = T::shape(flat::borrow(this));
             T::drop_fields(this, &mut panics);
-            dying.end(&shape, &mut panics);
+            doomed.end(&shape, &mut panics);
         }
     }
     depth.leave();

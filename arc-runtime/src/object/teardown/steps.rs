@@ -1,23 +1,21 @@
 //! The steps of a teardown that come before and after the fields, as a change of types.
 
+use std::mem::transmute;
 use std::ptr::NonNull;
+use std::sync::atomic::Ordering::Relaxed;
 
 use crate::object::associations;
-use crate::object::count::access::{Counted, either_way};
+use crate::object::count::access::{Untold, either_way};
 use crate::object::count::release::Released;
-use crate::object::descriptor::Descriptor;
+use crate::object::descriptor::{Descriptor, Member};
 use crate::object::events::{self, Kind};
-use crate::object::header::{Counting, Header};
+use crate::object::header::Header;
 use crate::object::isa::{DEALLOCATING, HAS_ASSOCIATIONS, Isa, ONE, WEAKLY_REFERENCED};
-use crate::platform::flat;
 use crate::platform::panics::Panics;
 use crate::platform::slabs::{self, Shape};
 
 /// An object whose last release this thread has just made.
-pub(super) struct Dying {
-    pointer: NonNull<u8>,
-    counting: Counting,
-}
+pub(super) struct Dying(NonNull<u8>);
 
 /// An object that nothing can reach, whose hooks have run. It holds one count, so that a retain
 /// through an unretained pointer is harmless if it is balanced.
@@ -32,69 +30,93 @@ pub(super) enum Fate {
 
 impl Dying {
     /// # Safety
-    /// The caller made the last release of this object, which is counted that way, and runs no user
-    /// code before it uses the result up.
+    /// The caller made the last release of this object, and runs no user code before it uses the
+    /// result up.
     #[inline(always)]
-    pub(super) unsafe fn new(pointer: NonNull<u8>, counting: Counting) -> Self {
-        Self { pointer, counting }
+    pub(super) unsafe fn new(pointer: NonNull<u8>) -> Self {
+        Self(pointer)
     }
 
     #[inline(always)]
-    fn counted(&self) -> Counted<'_> {
-        // SAFETY: the object is allocated until `self` is used up (I2), and is this thread's (I3).
-        unsafe { Counted::new(flat::borrow(self.pointer.as_ptr() as *const Header), self.counting) }
+    fn header(&self) -> &Header {
+        // SAFETY: the object is allocated until `self` is used up (I2), and starts with its header.
+        unsafe { transmute::<NonNull<u8>, &Header>(self.0) }
     }
 
+    #[inline(always)]
     pub(super) fn class(&self) -> &'static Descriptor {
-        self.counted().get().class()
+        self.header().class()
     }
 
+    #[inline(always)]
     pub(super) fn pointer(&self) -> NonNull<u8> {
-        self.pointer
+        self.0
     }
 
     /// Is any of the flags set?
     #[inline(always)]
     pub(super) fn has(&self, flags: usize) -> bool {
-        self.counted().isa().has(flags)
+        self.header().snapshot().has(flags)
     }
 
     /// Clears weak references, and runs the hooks unless they have run.
     #[inline(always)]
     pub(super) fn begin(self, has_hook: bool, run_hooks: impl FnOnce()) -> Fate {
-        let object = self.counted();
-        let isa = object.isa();
-        let word = &object.get().isa;
+        let header = self.header();
+        let isa = header.snapshot();
         // SAFETY: no user code has run since the last release. Once weak references are cleared the
-        // header is ours alone, but for while the hooks may share it; the count that `deallocating`
-        // sets keeps the object alive over that time, and is ours to release (I2).
+        // header is ours alone, and the count that `deallocating` sets is ours to release (I2).
         unsafe {
             if isa.has(WEAKLY_REFERENCED) {
-                either_way!(object, |object| object.clear_weak_references());
+                clear_weak_references(header);
             }
-            word.set_plain(isa.deallocating().0);
-            if !isa.has(DEALLOCATING) {
-                events::object(Kind::Dealloc, object.get());
+            header.isa.set_plain(isa.deallocating().0);
+            if (events::ARE_WATCHED || has_hook) && !isa.has(DEALLOCATING) {
+                events::object(Kind::Dealloc, header);
                 if has_hook {
                     run_hooks();
-                    if let Released::Survives = object.release() {
+                    if let Released::Survives = release_after_hooks(header) {
                         return Fate::Kept;
                     }
-                    word.set_plain(Isa(word.get_plain()).deallocating().0);
                 }
             }
         }
-        Fate::Dies(Doomed(self.pointer))
+        Fate::Dies(Doomed(self.0))
     }
 
     /// # Safety
     /// The object has this shape, and no hook, field to drop, weak entry or association.
     #[inline(always)]
     pub(super) unsafe fn free_at_once(self, shape: &Shape) {
-        events::object(Kind::Dealloc, self.counted().get());
-        events::object(Kind::Free, self.counted().get());
+        if events::ARE_WATCHED {
+            events::object(Kind::Dealloc, self.header());
+        }
         // SAFETY: nothing is left of the object but its memory (I10).
-        unsafe { slabs::free(self.pointer, shape) }
+        unsafe { Doomed(self.0).free(shape) }
+    }
+}
+
+/// # Safety
+/// The caller made the last release of this object, and has run no user code since.
+#[inline]
+unsafe fn clear_weak_references(header: &Header) {
+    // SAFETY: that is what both calls ask (I6).
+    unsafe { either_way!(Untold::at(header.address()), |object| object.clear_weak_references()) }
+}
+
+/// If this is the last release, the object is as it was before its hooks.
+///
+/// # Safety
+/// The caller gives up the count that kept the object alive while they ran.
+#[inline(never)]
+unsafe fn release_after_hooks(header: &Header) -> Released {
+    // SAFETY: the count is the caller's, and after the last release the header is ours alone (I2).
+    unsafe {
+        let released = Untold::at(header.address()).counted().release();
+        if let Released::WasLast = released {
+            header.isa.set_plain(Isa(header.isa.get_plain()).deallocating().0);
+        }
+        released
     }
 }
 
@@ -103,19 +125,25 @@ impl Doomed {
     #[inline(always)]
     pub(super) fn header(&self) -> &Header {
         // SAFETY: the object is allocated until `end` (I2), and starts with its header (I1).
-        unsafe { flat::borrow(self.0.as_ptr() as *const Header) }
+        unsafe { transmute::<NonNull<u8>, &Header>(self.0) }
     }
 
-    pub(super) fn field_at(&self, offset: usize) -> NonNull<u8> {
-        self.0.map_addr(|address| address.saturating_add(offset))
+    /// # Safety
+    /// The member is of the object's class, or of an ancestor.
+    #[inline(always)]
+    pub(super) unsafe fn field(&self, member: &Member) -> NonNull<u8> {
+        // SAFETY: a member lies within its object (I7).
+        unsafe { self.0.add(member.offset) }
     }
 
     /// Keeps a small number in the count, where balanced retains leave it alone.
+    #[inline(always)]
     pub(super) fn set_bookmark(&self, number: usize) {
-        let isa = self.header().snapshot().deallocating();
-        self.header().isa.store(isa.0 + number * ONE, std::sync::atomic::Ordering::Relaxed);
+        let header = self.header();
+        header.isa.store(header.snapshot().deallocating().0 + number * ONE, Relaxed);
     }
 
+    #[inline(always)]
     pub(super) fn bookmark(&self) -> usize {
         self.header().snapshot().inline_count() - 1
     }
@@ -140,7 +168,9 @@ impl Doomed {
     /// The object has this shape, and no field or association left.
     #[inline(always)]
     pub(super) unsafe fn free(self, shape: &Shape) {
-        events::object(Kind::Free, self.header());
+        if events::ARE_WATCHED {
+            events::object(Kind::Free, self.header());
+        }
         // SAFETY: nothing is left of the object but its memory (I10).
         unsafe { slabs::free(self.0, shape) }
     }
