@@ -30,6 +30,32 @@ fn share_last_of_header(node: &Strong<Node>) {
     share(node, use_up);
 }
 
+#[ownership(atomic, crate = crate)]
+trait Shape {
+    fn node(&self) -> Option<&Node>;
+}
+
+impl Shape for Node {
+    fn node(&self) -> Option<&Node> {
+        Some(self)
+    }
+}
+
+#[ownership(atomic, crate = crate)]
+struct Blank;
+
+impl Shape for Blank {
+    fn node(&self) -> Option<&Node> {
+        None
+    }
+}
+
+#[ownership(atomic, crate = crate)]
+struct Canvas {
+    #[__strong]
+    shape: Option<dyn Shape>,
+}
+
 models! {
     fn cooling_races_local_counting(preemptions = 2) {
         let node = hot_node();
@@ -107,6 +133,17 @@ models! {
         holder.set_child(hot_node());
         share(&holder, |holder| holder.set_child(None));
         use_if_there(holder.child());
+    }
+
+    fn a_wide_field_is_never_read_torn(preemptions = 1) {
+        let (node, blank) = (shared(Node::new()), new!(Blank {}));
+        order_reads();
+        let canvas = shared(new!(Canvas { shape: Some(Strong::from_ref(&*node)) }));
+        // Only now, so that the field's reference is the header's, and the store cools nothing.
+        heat(&node);
+        share(&canvas, move |canvas| canvas.set_shape(blank));
+        let shape = canvas.shape().unwrap();
+        assert_eq!(shape.node().is_some(), shape.is_same(&node));
     }
 
     /// The shares push the header past its inline maximum as they are gathered.

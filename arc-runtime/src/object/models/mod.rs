@@ -42,7 +42,7 @@ mod weak;
 use std::ptr;
 
 use super::descriptor::Descriptor;
-use crate::platform::model::spawn;
+use crate::platform::model::{order_reads, spawn};
 use crate::platform::sync::{Word, assert_outside_section};
 use crate::prelude::*;
 

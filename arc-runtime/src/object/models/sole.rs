@@ -5,6 +5,7 @@ use super::*;
 type Shared = AtomicBoxed<Variable>;
 
 fn new_box() -> Strong<Shared> {
+    order_reads();
     Shared::new(Variable(Word::new(0)))
 }
 

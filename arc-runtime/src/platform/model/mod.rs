@@ -17,6 +17,7 @@ pub(super) const MAX_THREADS: usize = 4;
 
 thread_local! {
     static THREADS_STARTED: Cell<usize> = const { Cell::new(0) };
+    pub(super) static ARE_READS_ORDERED: Cell<bool> = const { Cell::new(false) };
     static THREADS_AT_WORK: Cell<usize> = const { Cell::new(0) };
 }
 
@@ -31,12 +32,21 @@ pub(crate) fn explore(answer: Barrier, preemptions: usize, scenario: fn()) {
     builder.check(move || {
         THREADS_STARTED.set(1);
         THREADS_AT_WORK.set(1);
+        ARE_READS_ORDERED.set(false);
         barrier::reset(answer);
         slabs::reset();
         global::reset();
         scenario();
         finish_work();
     });
+}
+
+/// Has loom try every order of the reads too, of the words that are made from now on.
+///
+/// Loom remembers only the last use of a word. So it misses a race between a read and another
+/// thread's write, if that thread reads the word first. This finds those, in many more runs.
+pub(crate) fn order_reads() {
+    ARE_READS_ORDERED.set(true);
 }
 
 /// Starts a thread. It need not be joined.

@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 use loom::sync::atomic::AtomicUsize;
 
 use super::flat::PointerWords;
+use super::model::ARE_READS_ORDERED;
 pub(crate) use super::model::global::{Global, Maker};
 use super::slabs;
 
@@ -74,6 +75,8 @@ pub(crate) struct Word {
     /// Borrowed for as long as a thread is in mid-operation.
     atomic: RefCell<AtomicUsize>,
     newest: Cell<usize>,
+    /// Each use updates it, which synchronises nothing but makes any two uses conflict.
+    turnstile: Option<AtomicUsize>,
     /// Plain updates write it and atomic ones read it, so loom reports a pair that is not ordered.
     witness: loom::cell::UnsafeCell<()>,
     was_updated_atomically: Cell<bool>,
@@ -87,6 +90,7 @@ impl Word {
         Self {
             atomic: RefCell::new(AtomicUsize::new(value)),
             newest: Cell::new(value),
+            turnstile: ARE_READS_ORDERED.get().then(AtomicUsize::default),
             witness: loom::cell::UnsafeCell::new(()),
             was_updated_atomically: Cell::new(false),
         }
@@ -98,6 +102,9 @@ impl Word {
 
     fn access<R>(&self, operation: impl FnOnce(&AtomicUsize) -> R) -> R {
         slabs::note_use(self.address());
+        if let Some(turnstile) = &self.turnstile {
+            turnstile.fetch_add(1, Relaxed);
+        }
         let result = operation(&self.atomic.borrow());
         // Loom lets other threads run at the start of the operation.
         slabs::assert_not_freed(self.address());

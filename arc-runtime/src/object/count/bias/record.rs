@@ -178,14 +178,10 @@ impl OwnRecord {
         word: &Word,
         value: usize,
     ) -> bool {
-        let section = self.announce(domain.bits());
-        if domain.is_owned_by(self.0.id()) {
-            section.store(word, value);
-            section.end();
-            return true;
-        }
+        let Some(section) = self.enter(domain) else { return false };
+        section.store(word, value);
         section.end();
-        false
+        true
     }
 
     /// Gives a section that holds up the revokers of all this thread's domains.
