@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
+use crate::size::is_trial;
+
 /// The root of the repository.
 pub const CHECKOUT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 
@@ -39,6 +41,8 @@ impl Profile {
             .args(cfg!(feature = "diagnostics").then_some("--features=diagnostics"))
             .args(cfg!(feature = "objc-abi").then_some("--features=objc-abi"))
             .args(binaries.iter().flat_map(|binary| ["--bin", binary]))
+            // This workspace has less debug information than a user's, which makes faster code.
+            .envs((!is_trial()).then_some(("CARGO_PROFILE_DEV_DEBUG", "true")))
             .current_dir(CHECKOUT);
         output_of(&mut cargo);
         target_directory().join(self.name())

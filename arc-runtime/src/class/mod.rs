@@ -24,7 +24,7 @@ use crate::handles::storable::{Adopts, IsA, ViaBase};
 use crate::object::behaviour::Behaviour;
 use crate::object::birth::Described;
 use crate::object::descriptor::{Descriptor, Member};
-use crate::object::header::{Counting, Header};
+use crate::object::header::{Counting, Header, Known};
 use crate::object::instance::Instance;
 use crate::platform::flat;
 use crate::platform::panics::Panics;
@@ -83,8 +83,8 @@ pub unsafe trait Class: Object + Sized {
 #[expect(clippy::needless_maybe_sized, reason = "it spares the compiler a proof for each class")]
 unsafe impl<T: ?Sized + Class> Object for T {
     #[inline(always)]
-    fn __counting(&self) -> Option<Counting> {
-        const { Some(T::__Threading::COUNTING) }
+    fn __counting(&self) -> Known {
+        const { T::__Threading::COUNTING.known() }
     }
 }
 

@@ -6,9 +6,9 @@ use std::cell::UnsafeCell;
 use std::fmt;
 use std::marker::PhantomPinned;
 use std::panic::RefUnwindSafe;
-use std::ptr::{self, NonNull};
+use std::ptr::NonNull;
 
-use crate::object::header::Counting;
+use crate::object::header::Known;
 use crate::object::reference::ObjectRef;
 
 /// A reference-counted object: an `#[ownership]` struct, a protocol object, [`Text`](crate::Text),
@@ -34,11 +34,11 @@ use crate::object::reference::ObjectRef;
             data"
 )]
 pub unsafe trait Object: 'static {
-    /// `Some` if every value of the type is a heap object that is counted that way.
+    /// What holds for every value of the type.
     #[doc(hidden)]
     #[inline(always)]
-    fn __counting(&self) -> Option<Counting> {
-        None
+    fn __counting(&self) -> Known {
+        Known::Nothing
     }
 }
 
@@ -61,14 +61,18 @@ pub(crate) const fn is_thin<T: ?Sized>() -> bool {
 }
 
 #[inline(always)]
-pub(crate) fn untyped<T: ?Sized + Object>(object: &T) -> ObjectRef<'_> {
+pub(super) fn known<T: ?Sized + Object>(object: &T) -> Known {
     // Asking a protocol object would be a virtual call, and its header answers sooner.
-    let known = if const { is_thin::<T>() } { object.__counting() } else { None };
+    if const { is_thin::<T>() } { object.__counting() } else { Known::Nothing }
+}
+
+#[inline(always)]
+pub(crate) fn untyped<T: ?Sized + Object>(object: &T) -> ObjectRef<'_> {
     // SAFETY: a reference is not null, and this one is to a live object of this thread (I2, I3).
     // Only a class says how it is counted, and a class starts with its header (I1).
     unsafe {
-        let pointer = ptr::from_ref(object) as *const u8;
-        ObjectRef::new(std::mem::transmute::<*const u8, NonNull<u8>>(pointer), known)
+        let pointer = &raw const *object as *const u8;
+        ObjectRef::new(std::mem::transmute::<*const u8, NonNull<u8>>(pointer), known(object))
     }
 }
 

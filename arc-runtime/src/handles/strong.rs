@@ -4,8 +4,8 @@ use std::mem::ManuallyDrop;
 use std::ops::Deref;
 use std::ptr::NonNull;
 
-use super::object::{Object, untyped};
-use crate::object::reference::OwnedObject;
+use super::object::{Object, known, untyped};
+use crate::object::reference::{self, OwnedObject};
 use crate::object::teardown::link::{Link, Unlinked};
 use crate::platform::flat;
 
@@ -105,14 +105,15 @@ impl<T: ?Sized + Object> Deref for Strong<T> {
     #[inline(always)]
     fn deref(&self) -> &T {
         // SAFETY: the handle owns a reference (I2).
-        unsafe { self.0.as_ref() }
+        unsafe { std::mem::transmute::<NonNull<T>, &T>(self.0) }
     }
 }
 
 impl<T: ?Sized + Object> Clone for Strong<T> {
     #[inline]
     fn clone(&self) -> Self {
-        untyped::<T>(self).add_count();
+        // SAFETY: the handle keeps the object alive (I2), on a thread that may count it (I3).
+        unsafe { reference::retain(self.0.as_ptr() as *mut u8, known::<T>(self)) };
         Self(self.0)
     }
 }
@@ -121,6 +122,6 @@ impl<T: ?Sized + Object> Drop for Strong<T> {
     #[inline(always)]
     fn drop(&mut self) {
         // SAFETY: the reference is the handle's, and this is its end (I2).
-        unsafe { untyped::<T>(self).release() }
+        unsafe { reference::release(self.0.as_ptr() as *mut u8, known::<T>(self)) }
     }
 }

@@ -19,6 +19,27 @@ pub enum Counting {
     Atomic,
 }
 
+/// What an object's type says of how it is counted. An `Option` would cost a debug build more to test.
+#[derive(Clone, Copy)]
+pub enum Known {
+    /// It is a heap object, and confined.
+    Confined,
+    /// It is a heap object, and atomic.
+    Atomic,
+    /// It may be either, or a tagged value.
+    Nothing,
+}
+
+impl Counting {
+    #[inline(always)]
+    pub(crate) const fn known(self) -> Known {
+        match self {
+            Self::Confined => Known::Confined,
+            Self::Atomic => Known::Atomic,
+        }
+    }
+}
+
 /// The slabs serve only multiples of 8 bytes, which 32-bit words would not add up to by themselves.
 #[repr(C, align(8))]
 pub(crate) struct Header {

@@ -14,16 +14,14 @@ use super::count::bias::record::WideSection;
 use super::count::release::Count;
 use super::descriptor::Descriptor;
 use super::events::{self, Kind};
-use super::header::{Counting, Header};
+use super::header::{Header, Known};
 use super::tagged::{self, Tag};
-use crate::platform::flat;
 
 /// An object that is alive for `'a`, and that this thread may count.
 #[derive(Clone, Copy)]
 pub(crate) struct ObjectRef<'a> {
     pointer: NonNull<u8>,
-    /// `Some` for a heap object whose type says how it is counted, which spares a test.
-    known: Option<Counting>,
+    known: Known,
     alive: PhantomData<&'a Header>,
 }
 
@@ -40,10 +38,10 @@ pub(crate) enum Form {
 impl<'a> ObjectRef<'a> {
     /// # Safety
     /// The pointer is a tagged value, or is to an object that stays alive for `'a` and, if it is
-    /// confined, is this thread's. If `known` is given, it is a heap object that is counted that
-    /// way, and the pointer may read its header.
+    /// confined, is this thread's. What is `known` is true of it, and if that is
+    /// anything, the pointer may read its header.
     #[inline(always)]
-    pub(crate) unsafe fn new(pointer: NonNull<u8>, known: Option<Counting>) -> Self {
+    pub(crate) unsafe fn new(pointer: NonNull<u8>, known: Known) -> Self {
         Self { pointer, known, alive: PhantomData }
     }
 
@@ -55,14 +53,14 @@ impl<'a> ObjectRef<'a> {
     #[inline(always)]
     pub(crate) unsafe fn from_ptr(pointer: *mut c_void) -> Option<Self> {
         let pointer = NonNull::new(pointer.cast())?;
-        Some(Self { pointer, known: None, alive: PhantomData })
+        Some(Self { pointer, known: Known::Nothing, alive: PhantomData })
     }
 
     #[inline(always)]
     #[allow(dead_code, reason = "the feature `diagnostics` uses it")]
     pub(crate) fn from_counted(object: Counted<'a>) -> Self {
         let pointer = object.get().allocation();
-        Self { pointer, known: Some(object.counting()), alive: PhantomData }
+        Self { pointer, known: object.counting().known(), alive: PhantomData }
     }
 
     #[inline(always)]
@@ -89,22 +87,21 @@ impl<'a> ObjectRef<'a> {
     /// Does its type rule out `Text` and `Number`?
     #[inline(always)]
     pub(crate) fn is_known_heap_object(self) -> bool {
-        matches!(self.known, Some(_))
+        !matches!(self.known, Known::Nothing)
     }
 
     /// `None` for a tagged value.
     #[inline(always)]
     pub(crate) fn counted(self) -> Option<Counted<'a>> {
+        let header = self.pointer.as_ptr() as *const Header;
         // SAFETY: `new` was promised a live object of this thread (I2, I3), which unless it is
         // tagged starts with its header (I1).
         unsafe {
             match self.known {
-                Some(counting) => Some(Counted::new(
-                    flat::borrow(self.pointer.as_ptr() as *const Header),
-                    counting,
-                )),
-                None if self.is_tagged() => None,
-                None => Some(Untold::at(self.address()).counted()),
+                Known::Confined => Some(Plain::new(header).counted()),
+                Known::Atomic => Some(Shareable::new(header).counted()),
+                Known::Nothing if self.is_tagged() => None,
+                Known::Nothing => Some(Untold::at(self.address()).counted()),
             }
         }
     }
@@ -162,20 +159,8 @@ impl<'a> ObjectRef<'a> {
     /// Retains, for a caller that keeps track of the count by itself.
     #[inline(always)]
     pub(crate) fn add_count(self) {
-        let header = self.pointer.as_ptr() as *const Header;
-        // SAFETY: `new` was promised a live object of this thread (I2, I3), which if its counting
-        // is known starts with a header and is counted that way (I1).
-        unsafe {
-            match self.known {
-                Some(Counting::Confined) => Plain::new(header).retain(),
-                Some(Counting::Atomic) => Shareable::new(header).retain(),
-                None if self.is_tagged() => return,
-                None => Untold::at(self.address()).retain(),
-            }
-        }
-        if events::ARE_WATCHED {
-            self.report(Kind::Retain);
-        }
+        // SAFETY: `new` was promised the same (I2, I3).
+        unsafe { retain(self.pointer.as_ptr(), self.known) }
     }
 
     #[inline(always)]
@@ -189,30 +174,52 @@ impl<'a> ObjectRef<'a> {
     /// Retains with no atomics and no report, if the section covers the object.
     #[inline(always)]
     pub(crate) fn try_retain_within(self, section: &WideSection) -> bool {
-        match self.counted() {
-            Some(object) => {
-                matches!(object.way(), Way::Atomic(object) if object.try_retain_within(section))
-            }
-            None => true,
+        if let Known::Atomic = self.known {
+            // SAFETY: `new` was promised a live object (I2), which is counted that way (I1).
+            let object = unsafe { Shareable::new(self.pointer.as_ptr() as *const Header) };
+            return object.try_retain_within(section);
+        }
+        self.counted().is_none_or(
+            |object| matches!(object.way(), Way::Atomic(object) if object.try_retain_within(section)),
+        )
+    }
+}
+
+// A handle calls these two by itself. To make an `ObjectRef` first would cost a debug build a third more.
+
+/// # Safety
+/// The two would do for [`ObjectRef::new`].
+#[inline(always)]
+pub(crate) unsafe fn retain(object: *mut u8, known: Known) {
+    // SAFETY: it is a live object of this thread (I2, I3), which unless it is tagged starts with a
+    // header, and is counted as is known (I1).
+    unsafe {
+        match known {
+            Known::Confined => Plain::new(object as *const Header).retain(),
+            Known::Atomic => Shareable::new(object as *const Header).retain(),
+            Known::Nothing if object as usize & tagged::MARKER != 0 => return,
+            Known::Nothing => Untold::at(object as usize).retain(),
+        }
+        if events::ARE_WATCHED {
+            events::object(Kind::Retain, Header::at(object as usize));
         }
     }
+}
 
-    /// May run `dealloc` hooks and destructors, and so may panic.
-    ///
-    /// # Safety
-    /// The caller gives up a reference that it owns, and uses no copy of `self` that rested on it.
-    #[inline(always)]
-    pub(crate) unsafe fn release(self) {
-        let header = self.pointer.as_ptr() as *const Header;
-        // SAFETY: each arm passes the caller's reference on (I2). An object whose counting is known
-        // starts with a header and is counted that way (I1).
-        unsafe {
-            match self.known {
-                Some(Counting::Confined) => Count::new(Plain::new(header)).give_up(),
-                Some(Counting::Atomic) => Count::new(Shareable::new(header)).give_up(),
-                None if self.is_tagged() => {}
-                None => Count::new(Untold::at(self.address())).give_up(),
-            }
+/// May run `dealloc` hooks and destructors, and so may panic.
+///
+/// # Safety
+/// The two would do for [`ObjectRef::new`], and the caller gives up a reference that it owns.
+#[inline(always)]
+pub(crate) unsafe fn release(object: *mut u8, known: Known) {
+    // SAFETY: each arm passes the caller's reference on (I2). Unless it is tagged, the object starts
+    // with a header, and is counted as is known (I1).
+    unsafe {
+        match known {
+            Known::Confined => Count::new(Plain::new(object as *const Header)).give_up(),
+            Known::Atomic => Count::new(Shareable::new(object as *const Header)).give_up(),
+            Known::Nothing if object as usize & tagged::MARKER != 0 => {}
+            Known::Nothing => Count::new(Untold::at(object as usize)).give_up(),
         }
     }
 }
@@ -235,7 +242,7 @@ pub(crate) struct Unknown<'a>(NonNull<u8>, PhantomData<&'a Header>);
 impl<'a> Unknown<'a> {
     #[inline(always)]
     pub(crate) fn get(self) -> ObjectRef<'a> {
-        ObjectRef { pointer: self.0, known: None, alive: PhantomData }
+        ObjectRef { pointer: self.0, known: Known::Nothing, alive: PhantomData }
     }
 }
 
@@ -279,7 +286,7 @@ impl OwnedObject {
 
     #[inline(always)]
     pub(crate) fn borrow(&self) -> ObjectRef<'_> {
-        ObjectRef { pointer: self.0, known: None, alive: PhantomData }
+        ObjectRef { pointer: self.0, known: Known::Nothing, alive: PhantomData }
     }
 
     /// Passes the count to the caller.

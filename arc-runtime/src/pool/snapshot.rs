@@ -6,6 +6,7 @@ use std::ptr::NonNull;
 use super::page::Page;
 use super::slot::Content;
 use super::stack::Stack;
+use crate::object::header::Known;
 use crate::object::reference::ObjectRef;
 use crate::platform::report;
 use crate::platform::thread::ThreadState;
@@ -72,8 +73,9 @@ impl Pools {
                 Content::Boundary { .. } => Some((place.address(), None)),
                 Content::Object { address, releases, .. } => {
                     // SAFETY: the slot owns a reference, and nothing is released meanwhile (I8).
-                    let object =
-                        unsafe { ObjectRef::new(NonNull::with_exposed_provenance(address), None) };
+                    let object = unsafe {
+                        ObjectRef::new(NonNull::with_exposed_provenance(address), Known::Nothing)
+                    };
                     Some((place.address(), Some(Pending::new(object, releases))))
                 }
             });

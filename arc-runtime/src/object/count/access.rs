@@ -9,6 +9,7 @@ use std::sync::atomic::Ordering;
 use super::bias::domain::Domain;
 use super::bias::record::{OwnRecord, Section};
 use crate::object::header::{Counting, Header};
+use crate::object::isa::Isa;
 use crate::platform::sync::Word;
 
 /// Two words of one domain: a header or a weak entry.
@@ -235,6 +236,15 @@ impl<'a, T: Stamped, const IS_ATOMIC: bool> CountedAs<'a, IS_ATOMIC, T> {
         let old = access.update::<MAIN>(change);
         access.end();
         old
+    }
+}
+
+impl Plain<'_> {
+    /// Adds to the count with wrapping. It is `add` with no layers, for each retain and release.
+    #[inline(always)]
+    pub(super) fn add_to_count<const DELTA: usize>(self) -> Isa {
+        // SAFETY: `new` was promised that no other thread reaches the word (I3).
+        Isa(unsafe { self.0.isa.add_plain(DELTA) })
     }
 }
 

@@ -96,9 +96,7 @@ impl Counted<'_> {
     #[inline(always)]
     pub(in crate::object) unsafe fn release(self) -> Released {
         let last = match self.way() {
-            Way::Confined(object)
-                if Isa(object.add::<MAIN>(MINUS_ONE, Relaxed)).is_out_of_range() =>
-            {
+            Way::Confined(object) if object.add_to_count::<MINUS_ONE>().is_out_of_range() => {
                 Emptied(object).refill()
             }
             Way::Confined(_) => None,
@@ -121,7 +119,7 @@ impl Count<Plain<'_>> {
         if events::ARE_WATCHED {
             events::object(Kind::Release, self.0.get());
         }
-        if Isa(self.0.add::<MAIN>(MINUS_ONE, Relaxed)).is_out_of_range() {
+        if self.0.add_to_count::<MINUS_ONE>().is_out_of_range() {
             finish(Emptied(self.0));
         }
     }

@@ -35,7 +35,7 @@ impl<'a> Retained<'a> {
 impl Plain<'_> {
     #[inline(always)]
     pub(crate) fn retain(self) {
-        if Isa(self.add::<MAIN>(ONE, Relaxed)).is_out_of_range() {
+        if self.add_to_count::<ONE>().is_out_of_range() {
             spill::spill(self.counted());
         }
     }

@@ -8,6 +8,7 @@ use super::steps::{Doomed, Dying, Fate};
 use crate::object::count::release::Released;
 use crate::object::descriptor::{Chain, Descriptor, Ending, Member};
 use crate::object::events::Kind;
+use crate::object::header::Known;
 use crate::object::reference::ObjectRef;
 use crate::platform::panics::Panics;
 
@@ -104,7 +105,7 @@ unsafe fn end_member(
             }
             Ending::Link(take) => {
                 let Some(pointer) = take(field) else { return None };
-                let child = ObjectRef::new(pointer, None);
+                let child = ObjectRef::new(pointer, Known::Nothing);
                 child.report(Kind::Release);
                 let Some(child) = child.counted() else { return None };
                 let header = child.get().allocation();

@@ -8,6 +8,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use crate::object::count::access::{Access, CountedAs, STAMPED, Stamped};
 use crate::object::count::bias::domain::Domain;
+use crate::object::count::bias::record::OwnRecord;
 use crate::platform::flat;
 use crate::platform::report::fatal;
 use crate::platform::slabs::{self, Shape};
@@ -98,7 +99,12 @@ impl<const IS_ATOMIC: bool> EntryRef<'_, IS_ATOMIC> {
         // SAFETY: the reference is the caller's, and the entry is freed only if none is left (I6).
         unsafe {
             // A sole holder needs no update, and so no revocation.
-            if IS_ATOMIC && self.references() == 1 || self.is_last_to_leave(self.access()) {
+            let is_last = if IS_ATOMIC {
+                self.references() == 1 || self.is_last_to_leave(self.access())
+            } else {
+                self.add::<STAMPED>(MINUS_ONE, Release) < REFERENCE
+            };
+            if is_last {
                 free(address);
             }
         }
@@ -114,6 +120,31 @@ impl<const IS_ATOMIC: bool> EntryRef<'_, IS_ATOMIC> {
         access.end();
         // The load is for its ordering.
         left < REFERENCE && (!IS_ATOMIC || self.references() == 0)
+    }
+}
+
+impl EntryRef<'_, true> {
+    /// Adds a reference, if this thread owns the domain. It makes no call.
+    #[inline(always)]
+    pub(super) fn try_add_as_owner(self) -> bool {
+        let references = self.get().references.peek().wrapping_add(REFERENCE);
+        references <= isize::MAX as usize && self.try_store_as_owner(references)
+    }
+
+    /// Removes one, if this thread owns the domain and another is left. It makes no call.
+    ///
+    /// # Safety
+    /// If it does, the caller gives up a reference that it owns.
+    #[inline(always)]
+    pub(super) unsafe fn try_remove_as_owner(self) -> bool {
+        let references = self.get().references.peek().wrapping_sub(REFERENCE);
+        references >= REFERENCE && self.try_store_as_owner(references)
+    }
+
+    #[inline(always)]
+    fn try_store_as_owner(self, references: usize) -> bool {
+        let Some(record) = OwnRecord::current() else { return false };
+        record.try_store(Domain::of(references), &self.get().references, references)
     }
 }
 

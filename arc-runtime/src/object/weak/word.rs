@@ -170,8 +170,14 @@ extern "C" fn load_unconfined(word: WeakWord) -> Option<OwnedObject> {
 
 #[inline(never)]
 extern "C" fn copy_unconfined(word: WeakWord) {
-    if let Some(entry) = word.atomic_entry() {
+    #[inline(never)]
+    extern "C" fn add_slowly(entry: EntryRef<true>) {
         entry.add_reference();
+    }
+    if let Some(entry) = word.atomic_entry()
+        && !entry.try_add_as_owner()
+    {
+        add_slowly(entry);
     }
 }
 
@@ -179,9 +185,19 @@ extern "C" fn copy_unconfined(word: WeakWord) {
 /// The caller gives up a weak reference that it owns.
 #[inline(never)]
 unsafe extern "C" fn release_unconfined(word: WeakWord) {
-    if let Some(entry) = word.atomic_entry() {
+    /// # Safety
+    /// The caller gives up a reference that it owns.
+    #[inline(never)]
+    unsafe extern "C" fn remove_slowly(entry: EntryRef<true>) {
         // SAFETY: the reference is the caller's (I6).
         unsafe { entry.remove_reference() }
+    }
+    let Some(entry) = word.atomic_entry() else { return };
+    // SAFETY: the reference is the caller's, and only one of the two takes it (I6).
+    unsafe {
+        if !entry.try_remove_as_owner() {
+            remove_slowly(entry);
+        }
     }
 }
 

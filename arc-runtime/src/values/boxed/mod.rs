@@ -11,7 +11,7 @@ use crate::class::threading::{Atomic, Confined, Threading};
 use crate::handles::object::{Object, is_thin};
 use crate::handles::strong::Strong;
 use crate::handles::weak::Weak;
-use crate::object::header::Counting;
+use crate::object::header::{Counting, Known};
 use crate::object::instance::Instance;
 use crate::platform::panics::Panics;
 use crate::platform::slabs::Shape;
@@ -75,8 +75,8 @@ macro_rules! box_class {
         #[diagnostic::do_not_recommend]
         unsafe impl<T: ?Sized + Boxable> Object for $class<T> {
             #[inline(always)]
-            fn __counting(&self) -> Option<Counting> {
-                Some($threading::COUNTING)
+            fn __counting(&self) -> Known {
+                const { $threading::COUNTING.known() }
             }
         }
 

@@ -172,12 +172,7 @@ impl OwnRecord {
     /// Stores to a word of the domain, if this thread owns that. Then no other thread has written the
     /// word since this one last read it.
     #[inline(always)]
-    pub(in crate::object::count) fn try_store(
-        self,
-        domain: Domain,
-        word: &Word,
-        value: usize,
-    ) -> bool {
+    pub(in crate::object) fn try_store(self, domain: Domain, word: &Word, value: usize) -> bool {
         let Some(section) = self.enter(domain) else { return false };
         section.store(word, value);
         section.end();
