@@ -43,7 +43,7 @@ unsafe fn destroy_attached<T: Instance>(dying: Dying) {
     // SAFETY: it is a `T` (I7), and with no association only its memory is left to free.
     unsafe {
         if dying.has(HAS_ASSOCIATIONS) {
-            return destroy::<T>(dying);
+            return apart(|| destroy::<T>(dying));
         }
         let this = dying.pointer().cast::<T>();
         if let Fate::Dies(doomed) = dying.begin(false, || ()) {
@@ -74,6 +74,11 @@ unsafe fn destroy<T: Instance>(dying: Dying) {
     }
     depth.leave();
     panics.resume();
+}
+
+#[inline(never)]
+fn apart(work: impl FnOnce()) {
+    work();
 }
 
 #[cold]

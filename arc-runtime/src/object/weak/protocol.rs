@@ -18,7 +18,7 @@ use crate::object::header::Header;
 use crate::object::isa::{DEALLOCATING, Isa, WEAKLY_REFERENCED};
 use crate::object::reference::OwnedObject;
 use crate::object::side_table::key::Key;
-use crate::platform::sync::Backoff;
+use crate::platform::sync::{Backoff, Word};
 
 /// Stands in a header for an entry that only the side table can name.
 const WIDE_ENTRY: usize = 1;
@@ -58,6 +58,12 @@ impl<'a, const IS_ATOMIC: bool> CountedAs<'a, IS_ATOMIC> {
             }
             entry::free(entry.address());
         }
+        self.share_the_winners_entry()
+    }
+
+    #[cold]
+    #[inline(never)]
+    extern "C" fn share_the_winners_entry(self) -> Option<EntryRef<'a, IS_ATOMIC>> {
         self.weak_entry().inspect(|winner| winner.add_reference())
     }
 
@@ -98,11 +104,9 @@ impl<'a, const IS_ATOMIC: bool> CountedAs<'a, IS_ATOMIC> {
         let (address, references) = (entry.address(), entry.references());
         // With no other holder there is nothing to update, and so no revocation.
         let is_last_holder = references == 1 || {
-            let unless_locked = |word| if word & LOCKED == 0 { Some(0) } else { None };
-            let (access, mut backoff) = (entry.access(), Backoff::new());
-            // Only another thread can hold the lock now, so there is no wait inside a section.
-            while let Err(_) = access.update::<MAIN>(unless_locked) {
-                backoff.wait();
+            let access = entry.access();
+            if let Err(_) = access.update::<MAIN>(nil_unless_locked::<IS_ATOMIC>) {
+                clear_when_unlocked(&entry.get().object);
             }
             // SAFETY: the object owns a reference to its entry, and is done with it (I6).
             unsafe { entry.is_last_to_leave(access) }
@@ -110,18 +114,34 @@ impl<'a, const IS_ATOMIC: bool> CountedAs<'a, IS_ATOMIC> {
         let header = self.get();
         // SAFETY: the object has given up its own reference to the entry (I6). That is cleared or
         // has no reader, so no other thread can reach the header now (I2).
-        let extension = unsafe {
+        unsafe {
+            let extension = header.extension.get_plain();
+            header.extension.set_plain(Domain::of(extension).bits());
+            if extension >> Domain::BITS == WIDE_ENTRY {
+                forget_wide_entry(header);
+            }
             if is_last_holder {
                 entry::free(address);
             }
-            let extension = header.extension.get_plain();
-            header.extension.set_plain(Domain::of(extension).bits());
-            extension
-        };
-        if extension >> Domain::BITS == WIDE_ENTRY {
-            forget_wide_entry(header);
         }
-        events::weak_zeroed(header, references - 1);
+        if events::ARE_WATCHED {
+            events::weak_zeroed(header, references - 1);
+        }
+    }
+}
+
+/// Only another thread can hold the lock now, so it is of a shared entry and outside any section.
+#[inline(always)]
+fn nil_unless_locked<const IS_ATOMIC: bool>(word: usize) -> Option<usize> {
+    if IS_ATOMIC && word & LOCKED != 0 { None } else { Some(0) }
+}
+
+#[cold]
+#[inline(never)]
+fn clear_when_unlocked(word: &Word) {
+    let mut backoff = Backoff::new();
+    while word.update(nil_unless_locked::<true>).is_err() {
+        backoff.wait();
     }
 }
 
