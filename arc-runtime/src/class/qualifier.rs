@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 use std::panic::Location;
 use std::ptr;
 
-use crate::handles::object::{Object, untyped};
+use crate::handles::object::{Object, is_thin, untyped};
 use crate::handles::storable::{OwningHandle, Storable};
 use crate::handles::strong::Strong;
 use crate::handles::unretained::Unretained;
@@ -13,6 +13,8 @@ use crate::object::count::bias::record::{Outlook, WideSection};
 use crate::object::count::field_lock::{FieldLock, Pointer};
 use crate::object::events::Kind;
 use crate::object::tagged;
+use crate::object::weak::protocol::retain_hot_target;
+use crate::object::weak::word::NIL;
 use crate::pool::current;
 use crate::values::copying::{Copying, copy_keeping_class};
 
@@ -218,6 +220,17 @@ impl<T: ?Sized + Object> Qualifier for WeakRef<T> {
     #[inline(always)]
     fn load_within(&self, section: &WideSection) -> Option<Self::Loaded> {
         self.0.load_within(section)
+    }
+
+    #[inline(always)]
+    fn load_unlocked(field: &FieldLock<Self>, outlook: Outlook) -> Option<Self::Loaded> {
+        if field.first_word() == NIL.get() {
+            return Some(None);
+        }
+        let record = outlook.record().filter(|_| const { is_thin::<T>() })?;
+        let object = retain_hot_target(record, || field.first_word())?;
+        // SAFETY: a thin handle is its weak word, so this is the `T` that it was made from (I6).
+        Some(Some(unsafe { Strong::from_thin(object) }))
     }
 
     fn report_retain(loaded: &Self::Loaded) {

@@ -85,6 +85,30 @@ fn a_configuration_is_replaced_under_its_readers() {
 }
 
 #[test]
+fn a_weak_field_gives_only_what_it_was_set_to_while_its_targets_come_and_go() {
+    alone(|| {
+        let (journal, rounds) = (Journal::new(), scaled(100).max(8));
+        let (session, bystander) = (new_node(&Journal::new()), Node::new(&journal, "bystander"));
+        let (other_session, read) = (new_node(&Journal::new()), |session: &Node| session.parent());
+        other_session.set_parent(&bystander);
+        let replace = || {
+            for _ in 0..rounds {
+                let server = new_node(&journal);
+                session.set_parent(&server);
+                (0..USES_TO_BE_HOT).for_each(|_| assert!(read(&session).unwrap().is_same(&server)));
+            }
+        };
+        race_repeatedly(replace, || {
+            read(&session).inspect(|server| assert_alive(server));
+            assert!(read(&other_session).unwrap().is_same(&bystander));
+        });
+        assert!(read(&session).is_none());
+        assert_eq!((journal.count(), debug::retain_count(&bystander)), (rounds, 1));
+        assert_some_were_hot();
+    });
+}
+
+#[test]
 fn more_hot_objects_than_slots_keep_exact_counts() {
     alone(|| {
         let journal = Journal::new();

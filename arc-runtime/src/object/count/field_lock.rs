@@ -122,6 +122,12 @@ impl<P: Pointer> FieldLock<P> {
         result
     }
 
+    /// The first word of a value that the field had during the call.
+    #[inline(always)]
+    pub(crate) fn first_word(&self) -> usize {
+        self.value.load()[0] as usize
+    }
+
     /// A copy of a value that the field had during the call, unless a store was under way.
     ///
     /// # Safety

@@ -135,6 +135,25 @@ models! {
         use_if_there(holder.child());
     }
 
+    fn a_local_weak_field_read_races_a_store_and_the_last_release(preemptions = 1) {
+        let (holder, parent) = (Node::new(), hot_node());
+        holder.set_parent(&parent);
+        use_if_there(holder.parent());
+        share(&holder, |holder| {
+            holder.set_parent(None);
+            use_up(parent);
+        });
+        use_if_there(holder.parent());
+    }
+
+    fn a_weak_field_is_not_taken_for_the_last_one_read(preemptions = 1) {
+        let (holder, hot, other) = (Node::new(), hot_node(), Node::new());
+        holder.set_parent(&hot);
+        use_if_there(holder.parent());
+        holder.set_parent(&other);
+        assert!(holder.parent().unwrap().is_same(&other));
+    }
+
     fn a_wide_field_is_never_read_torn(preemptions = 1) {
         let (node, blank) = (shared(Node::new()), new!(Blank {}));
         order_reads();

@@ -30,6 +30,9 @@ const IS_CONFINED: usize = 1 << Domain::BITS;
 pub(in crate::object) const REFERENCE: usize = IS_CONFINED << 1;
 const MINUS_ONE: usize = REFERENCE.wrapping_neg();
 
+/// The rest of the word is headroom for threads that race the check.
+const MOST_REFERENCES: usize = usize::MAX / 2;
+
 const SHAPE: &Shape = &Shape::of::<WeakEntry>();
 
 impl Stamped for WeakEntry {
@@ -86,7 +89,7 @@ impl<const IS_ATOMIC: bool> EntryRef<'_, IS_ATOMIC> {
 
     #[inline(always)]
     pub(super) fn add_reference(self) {
-        if self.add::<STAMPED>(REFERENCE, Relaxed) > isize::MAX as usize {
+        if self.add::<STAMPED>(REFERENCE, Relaxed) > MOST_REFERENCES {
             overflow();
         }
     }
@@ -128,7 +131,7 @@ impl EntryRef<'_, true> {
     #[inline(always)]
     pub(super) fn try_add_as_owner(self) -> bool {
         let references = self.get().references.peek().wrapping_add(REFERENCE);
-        references <= isize::MAX as usize && self.try_store_as_owner(references)
+        references <= MOST_REFERENCES && self.try_store_as_owner(references)
     }
 
     /// Removes one, if this thread owns the domain and another is left. It makes no call.

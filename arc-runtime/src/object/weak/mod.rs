@@ -5,7 +5,7 @@
 //! `variable`.
 
 pub(super) mod entry;
-pub(super) mod protocol;
+pub(crate) mod protocol;
 mod sole;
 #[cfg(feature = "objc-abi")]
 pub(crate) mod variable;

@@ -178,6 +178,28 @@ impl Plain<'_, WeakEntry> {
     }
 }
 
+/// Retains the object of the entry that `read_field` gives, if it is hot on this thread.
+///
+/// Another thread may store over the field and free the entry, so the entry is never read. The
+/// object is guessed, and is the right one if the field names its entry while it is alive.
+#[inline(always)]
+pub(crate) fn retain_hot_target(
+    record: OwnRecord,
+    read_field: impl Fn() -> usize,
+) -> Option<OwnedObject> {
+    let address = record.guess_for(read_field()).peek();
+    let is_the_fields = || {
+        // SAFETY: the test runs only while a slot proves that the object is alive (I16).
+        let entry = unsafe { Header::at(address) }.extension.load(Acquire) >> Domain::BITS;
+        entry != WIDE_ENTRY && entry == read_field()
+    };
+    if address == 0 || !record.try_retain_hot_if(address, is_the_fields) {
+        return None;
+    }
+    // SAFETY: the slot has made a count for us (I2).
+    Some(unsafe { OwnedObject::at(address) })
+}
+
 impl Shareable<'_, WeakEntry> {
     /// Retains the object, unless it has started to die.
     #[inline(always)]
@@ -193,7 +215,9 @@ impl Shareable<'_, WeakEntry> {
             let retained = unsafe { Shareable::new(address as *const Header).retain_in(&section) };
             section.end();
             retained.settle();
-        } else if !record.try_retain_hot(address) {
+        } else if record.try_retain_hot(address) {
+            record.guess_for(self.address()).store(address, Relaxed);
+        } else {
             return self.retain_target_under_lock();
         }
         // SAFETY: both arms have made a count for us (I2). A hot object is this entry's still,

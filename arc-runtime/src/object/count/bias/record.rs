@@ -17,6 +17,7 @@ use crate::platform::sync::{Word, light_fence, limit, per_thread, read_per_threa
 /// Classes are hashed to this many domains per thread.
 pub(super) const CLASS_BUCKETS: usize = limit(256, 2);
 const SLOTS: usize = limit(256, 1);
+const GUESSES: usize = limit(64, 1);
 
 // Any other announcement is a domain, or the address of a hot object.
 pub(super) const IDLE: usize = 0;
@@ -32,6 +33,8 @@ pub(crate) struct Record {
     pub(super) index: usize,
     pub(super) buckets: [Bucket; CLASS_BUCKETS],
     pub(super) slots: [Slot; SLOTS],
+    /// The hot objects that weak entries have led this thread to. They may be out of date.
+    guesses: [Word; GUESSES],
 }
 
 pub(super) struct Bucket {
@@ -49,7 +52,8 @@ impl Record {
             CLASS_BUCKETS
         ];
         let (announcement, dice) = (Word::new(IDLE), Word::new(0));
-        Self { announcement, dice, index, buckets, slots: repeat![Slot::new(); SLOTS] }
+        let (slots, guesses) = (repeat![Slot::new(); SLOTS], repeat![Word::new(0); GUESSES]);
+        Self { announcement, dice, index, buckets, slots, guesses }
     }
 
     #[inline(always)]
@@ -195,6 +199,27 @@ impl OwnRecord {
         let roll = (self.0.dice.peek() as u32).wrapping_add(0x9E37_79B9);
         self.0.dice.store(roll as usize, Relaxed);
         roll < u32::MAX / 32
+    }
+
+    /// Where this thread notes the address of the hot object that has this weak entry.
+    #[inline(always)]
+    pub(in crate::object) fn guess_for(self, entry: usize) -> &'static Word {
+        &self.0.guesses[(entry >> 4) % GUESSES]
+    }
+
+    /// Retains whatever hot object is at the address, if it passes a test. The test runs in a
+    /// section, and only while the object is alive.
+    #[inline(always)]
+    pub(in crate::object) fn try_retain_hot_if(
+        self,
+        address: usize,
+        test: impl FnOnce() -> bool,
+    ) -> bool {
+        let slot = self.0.slot(address);
+        let section = self.announce(address);
+        let is_retained = slot.is_open_for(address) && test() && slot.try_add(1);
+        section.end();
+        is_retained
     }
 
     /// Changes this thread's share of the object's count by one, if it has a share and that stays

@@ -80,6 +80,12 @@ pub(super) fn rows() -> Vec<Row> {
         .target(5.0)
         .median(),
         row(
+            "Read a weak field, two threads at once",
+            || together(our_weak_field()),
+            &[("Arc", || together(arc_weak_load()))],
+        )
+        .median(),
+        row(
             "Read a strong field, made by another thread",
             || elsewhere(our_field()),
             &[("Mutex", || elsewhere(mutex_field()))],
@@ -140,6 +146,18 @@ fn arc_weak_load() -> impl Fn() + Sync {
     let both = (Arc::downgrade(&pair), pair);
     #[inline(always)]
     move || consume(black_box(&both).0.upgrade())
+}
+
+fn our_weak_field() -> impl Fn() + Sync {
+    #[ownership(atomic)]
+    struct Watcher {
+        #[__weak]
+        watched: Option<ours::Pair>,
+    }
+    let pair = ours::pair();
+    let both = (new!(Watcher { watched: Some(pair.clone()) }), pair);
+    #[inline(always)]
+    move || consume(black_box(&both).0.watched())
 }
 
 fn our_field() -> impl Fn() + Sync {
