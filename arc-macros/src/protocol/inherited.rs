@@ -47,16 +47,18 @@ pub(super) fn publish(item: &ItemTrait, types: &[&Ident]) -> Option<TokenStream>
     })
 }
 
-/// Not if the user names its types. Nor if std's prelude has its name, since rustc refuses to import
-/// a macro-made trait that hides another.
+/// Not if the user names its types. Nor if std's prelude or ours has its name, since rustc refuses to
+/// import a macro-made trait that hides another.
 pub(super) fn is_worth_asking(supertrait: &Path) -> bool {
-    const PRELUDE: &str = "AsMut AsRef DoubleEndedIterator Drop ExactSizeIterator Extend Fn FnMut \
-                           FnOnce From FromIterator Future Into IntoFuture IntoIterator Iterator \
-                           ToOwned ToString TryFrom TryInto";
+    const PRELUDES: &str = "\
+        AsMut AsRef DoubleEndedIterator Drop ExactSizeIterator Extend Fn FnMut FnOnce From \
+        FromIterator Future Into IntoFuture IntoIterator Iterator ToOwned ToString TryFrom \
+        TryInto Alloc Allocated Array AssociationKey AtomicBoxed AtomicId Block Boxed Dictionary \
+        Fields Id Number ObjectExt Strong Text Upcast Weak WeakKeyMap WeakSet WeakValueMap";
     let names_a_type = arguments(supertrait).any(|argument| {
         matches!(argument, GenericArgument::AssocType(_) | GenericArgument::Constraint(_))
     });
-    !names_a_type && PRELUDE.split(' ').all(|name| supertrait.segments[0].ident != name)
+    !names_a_type && PRELUDES.split(' ').all(|name| supertrait.segments[0].ident != name)
 }
 
 /// Statements that call the hidden macro `upcasts!` with `state`, and then each supertrait's answer.
@@ -67,8 +69,10 @@ pub(super) fn ask(cx: &Context, supertraits: &[&Path], state: &TokenStream) -> T
     let asked = supertraits.iter().zip(&aliases).filter(|(path, _)| is_worth_asking(path));
     let imports = asked.map(|(path, alias)| {
         let (root, names) = (path.leading_colon, path.segments.iter().map(|each| &each.ident));
+        // A `$crate` stays the user's token, for which an unused import is reported.
+        let allow = (path.segments[0].ident == "$crate").then(|| quote!(#[allow(unused_imports)]));
         let path = as_generated(quote!(#root #(#names)::*));
-        quote!(use #path as #alias;)
+        quote!(#allow use #path as #alias;)
     });
     let (first, rest) = (&aliases[0], &aliases[1..]);
     // The call has a block of its own, or the imports would wait to see what it defines.

@@ -251,3 +251,27 @@ fn a_supertrait_is_found_by_any_path_or_name() {
     let live: Strong<dyn Live<Entry = u8>> = Number::new(1).upcast();
     assert!(daily.to_id() == live.to_id());
 }
+
+/// It hides the prelude's class.
+#[ownership]
+trait Block {}
+
+trait Unadorned {}
+
+macro_rules! paragraph {
+    () => {
+        #[ownership]
+        trait Paragraph: Block + $crate::protocols::Unadorned {}
+    };
+}
+paragraph!();
+
+#[test]
+fn a_supertrait_may_have_a_name_from_the_prelude_or_a_path_from_a_macro() {
+    let paragraph: Strong<dyn Paragraph> = Number::new(1).upcast();
+    assert!(paragraph.upcast::<dyn Block>().is_same(&*paragraph));
+}
+
+impl Block for Number {}
+impl Unadorned for Number {}
+impl Paragraph for Number {}
