@@ -51,7 +51,7 @@ impl<T: ?Sized + Object> Strong<T> {
     #[inline]
     #[must_use]
     pub fn ptr_eq<U: ?Sized + Object>(this: &Self, other: &Strong<U>) -> bool {
-        untyped::<T>(this) == untyped::<U>(other)
+        this.0.as_ptr() as *const u8 == other.0.as_ptr() as *const u8
     }
 
     /// The object's address, which is its identity while it lives.

@@ -128,8 +128,9 @@ impl<'a> ObjectRef<'a> {
     }
 
     /// The whole count. A tagged value is never freed, and reports the largest there is.
+    #[inline(always)]
     pub(crate) fn retain_count(self) -> usize {
-        self.counted().map_or(usize::MAX, Counted::retain_count)
+        if let Some(object) = self.counted() { object.retain_count() } else { usize::MAX }
     }
 
     /// Tells watchers of something that has happened to the object.

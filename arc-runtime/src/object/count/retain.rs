@@ -10,7 +10,7 @@ use super::access::{Counted, MAIN, Plain, Shareable, Untold, Way, either_way};
 use super::bias::record::{Outlook, Section, WideSection};
 use super::bias::registry::{are_all_counts_plain, take_record};
 use super::{hot, spill};
-use crate::object::isa::{Isa, ONE};
+use crate::object::isa::{HOT, Isa, ONE, SPILLED};
 use crate::platform::os::barrier;
 use crate::platform::sync::prefetch_for_update;
 
@@ -52,8 +52,14 @@ impl Counted<'_> {
         either_way!(self, |object| object.retain());
     }
 
+    #[inline]
     pub(crate) fn retain_count(self) -> usize {
-        hot::whole_count(self.get())
+        let isa = self.get().snapshot();
+        if isa.has(const { HOT | SPILLED }) {
+            hot::whole_count(self.get())
+        } else {
+            isa.inline_count()
+        }
     }
 
     pub(crate) fn spilled_count(self) -> usize {
