@@ -227,8 +227,9 @@ impl<T: ?Sized + Object, P> Table<T, P> {
 
 impl<T: ?Sized + Object, P: Clone> Clone for Table<T, P> {
     fn clone(&self) -> Self {
-        // The same room, so that the copy is swept as soon as the original would be.
-        let mut copy = Self { places: Vec::with_capacity(self.places.capacity()), index: None };
+        // No more room than the original, or a copy before each insertion would put off every sweep.
+        let room = self.places.capacity().min(FEWEST_SWEPT.max(2 * self.stored_count()));
+        let mut copy = Self { places: Vec::with_capacity(room), index: None };
         for Entry { object, payload, digest } in self.stored() {
             copy.push(Entry { object: object.clone(), payload: payload.clone(), digest: *digest });
         }
@@ -246,6 +247,21 @@ mod tests {
 
     type Member = Block<dyn Fn()>;
     const SIZE: usize = 500;
+
+    #[test]
+    fn a_copy_has_room_in_proportion_to_its_entries() {
+        let members: Vec<Strong<Member>> = (0..SIZE).map(|_| Block::new(|| {})).collect();
+        let mut map = WeakValueMap::<_, Member>::new();
+        for (key, member) in members.iter().enumerate() {
+            map.insert(key, member);
+        }
+        for key in (0..SIZE).rev() {
+            map.remove(&key);
+            map = map.clone();
+            let room = map.table.places.capacity();
+            assert!(room <= 8 * (key + 1), "room for {room} with {key} left");
+        }
+    }
 
     #[test]
     fn emptying_a_collection_one_by_one_takes_linear_steps() {
