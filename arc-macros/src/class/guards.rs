@@ -69,8 +69,11 @@ impl Class {
             return None;
         }
         let (base_field, private) = (base_field(), cx.private());
-        let thread_safety = self.fields.iter().filter(|_| self.is_atomic).map(|field| {
+        let borrows = self.fields.iter().map(|field| {
             let (cfgs, name) = (field.cfgs(), relocated(&field.name));
+            if !self.is_atomic {
+                return quote_spanned!(field.span=> #(#cfgs)* let _ = &self.#name;);
+            }
             let private = cx.private_at(field.span);
             quote_spanned!(field.span=> #(#cfgs)* #private::assert_thread_safe(&self.#name);)
         });
@@ -82,10 +85,10 @@ impl Class {
             fn __check_fields(&self) {
                 // Fails if another macro has added a field, which nothing would write.
                 let Self { #base_field: _, #(#patterns,)* } = self;
-                // Fails if the struct has been packed, which would misalign the header.
-                let _ = &self.#base_field;
                 #private::assert_no_drop::<Self>();
-                #(#thread_safety)*
+                // Each fails if the struct has been packed enough to misalign what it borrows.
+                let _ = &self.#base_field;
+                #(#borrows)*
             }
         })
     }

@@ -7,4 +7,12 @@ struct Packed {
     byte: u8,
 }
 
+// This leaves the header aligned, and not the field.
+#[ownership]
+#[r#repr(packed(8))]
+struct LooselyPacked {
+    byte: u8,
+    wide: u128,
+}
+
 fn main() {}
