@@ -75,7 +75,12 @@ fn impls(cx: &Context, item: &ItemTrait, inherited: &[Vec<Ident>]) -> Option<Tok
             let target = quote!(dyn #runtime::Object #send #sync);
             upcasts.push(upcast(target, quote!(#private::as_any_atomic_object)));
         }
-        upcasts.extend(supertraits.iter().map(|bound| upcast(quote!(dyn #bound #auto), quote!())));
+        // Another macro may have removed the supertrait. A reference could then coerce through a
+        // `Deref`, to another object; a pointer cannot.
+        let coercion = quote!(let _: *const Self = &raw const *__arc_object;);
+        upcasts.extend(
+            supertraits.iter().map(|bound| upcast(quote!(dyn #bound #auto), coercion.clone())),
+        );
         quote! {
             #(#upcasts)*
             #[doc(hidden)]
