@@ -34,3 +34,30 @@ fn rustc_is_asked_only_about_conditions_that_matter() {
     assert!(asks(quote!(track_caller)) && asks(quote!(ns_returns_retained)));
     assert!(!asks(quote!(inline)));
 }
+
+#[test]
+fn a_function_that_is_compiled_elsewhere_and_calls_keeps_its_registration() {
+    let keeps = |item| entry::ownership(quote!(), item).to_string().contains("keep_registration");
+    assert!(keeps(quote!(
+        fn walk(dog: impl Pet) {
+            feed(dog);
+        }
+    )));
+    assert!(!keeps(quote!(
+        fn walk(dog: Dog) {
+            feed(dog);
+        }
+    )));
+}
+
+#[test]
+fn a_new_object_is_seen_through_unwrap_and_expect() {
+    // The warning is one more call into the runtime.
+    let calls = |value| {
+        let item = quote!(fn adopt() { #[__weak] let dog = #value; });
+        entry::ownership(quote!(), item).to_string().matches("__private").count()
+    };
+    for method in [quote!(unwrap()), quote!(expect("a dog"))] {
+        assert!(calls(quote!(Dog::new().#method)) > calls(quote!(Dog::find().#method)));
+    }
+}

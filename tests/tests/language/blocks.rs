@@ -162,3 +162,10 @@ async fn a_closure_that_ends_with_an_async_block_is_skipped_like_any_other() {
     visit().await;
     assert_eq!((visits.get(), read(1).await), (1, -1));
 }
+
+#[test]
+fn a_capture_may_end_with_a_comma() {
+    let number = Number::new(7);
+    let read = arc_runtime::capture!([strong number] || number.as_i64(),);
+    assert_eq!(read(), 7);
+}

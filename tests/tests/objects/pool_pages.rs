@@ -126,6 +126,7 @@ fn a_spare_page_is_kept_from_half_the_slots_used() {
                 fill(objects);
                 autoreleasepool!(fill(2000));
                 assert_eq!(pages(), expected);
+                assert_eq!(debug::pools().objects_per_page(), [objects]);
                 autoreleasepool!({});
                 assert_eq!(pages(), expected);
             });

@@ -253,3 +253,25 @@ extern "C" fn free_the_locks_of_other_threads() {
         }
     }
 }
+
+#[cfg(all(test, not(arc_loom)))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lock_that_is_held_in_the_table_is_not_taken_by_the_quick_slot() {
+        let is_free = AtomicBool::new(false);
+        let lock = ObjectLock::of(std::ptr::from_ref(&is_free).addr());
+        lock.enter_by_table(this_thread());
+        std::thread::scope(|scope| {
+            let rival = scope.spawn(|| {
+                lock.enter(this_thread());
+                is_free.load(SeqCst) & lock.exit(this_thread())
+            });
+            std::thread::sleep(Duration::from_millis(50));
+            is_free.store(true, SeqCst);
+            assert!(lock.exit(this_thread()) && rival.join().unwrap());
+        });
+        assert!(!lock.exit(this_thread()));
+    }
+}

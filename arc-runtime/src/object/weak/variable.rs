@@ -127,3 +127,29 @@ impl<Lock> Exclusive<'_, Lock> {
         }
     }
 }
+
+#[cfg(all(test, not(arc_loom)))]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::Number;
+    use crate::handles::object::untyped;
+
+    /// A load that did not wait could use an entry that the store is about to free.
+    #[test]
+    fn a_load_of_a_shared_entry_waits_for_a_store() {
+        let (number, word) = (Number::new(i64::MAX), Word::new(0));
+        let variable = || WeakVariable(&word, PhantomData);
+        variable().initialise(Some(OwnedWeak::new(untyped(&*number))));
+        std::thread::scope(|scope| {
+            let mut storing = variable().lock();
+            let loader = scope.spawn(|| variable().load().is_some());
+            std::thread::sleep(Duration::from_millis(50));
+            let old = storing.replace(None);
+            drop(storing);
+            drop(old);
+            assert!(!loader.join().unwrap());
+        });
+    }
+}
