@@ -109,6 +109,26 @@ fn a_weak_field_gives_only_what_it_was_set_to_while_its_targets_come_and_go() {
 }
 
 #[test]
+fn a_dying_object_never_becomes_hot() {
+    #[ownership(atomic)]
+    struct Busy;
+
+    #[ownership]
+    impl Busy {
+        fn dealloc(&self) {
+            (0..USES_TO_BE_HOT).for_each(|_| drop(self.to_strong()));
+        }
+    }
+
+    alone(|| {
+        let busy = new!(Busy {});
+        race([busy.clone()], drop, || ());
+        drop(busy);
+        assert_eq!(bias::statistics().promotions, 0);
+    });
+}
+
+#[test]
 fn more_hot_objects_than_slots_keep_exact_counts() {
     alone(|| {
         let journal = Journal::new();

@@ -14,7 +14,7 @@ use super::bias::revocation;
 use super::bias::slot::{Share, Slot};
 use super::spill;
 use crate::object::header::{Counting, Header};
-use crate::object::isa::{HOT, Isa, ONE};
+use crate::object::isa::{DEALLOCATING, HOT, Isa, ONE};
 use crate::platform::sync::now;
 
 impl OwnRecord {
@@ -49,7 +49,8 @@ pub(in crate::object) fn vote(object: Shareable, record: OwnRecord) {
 #[inline(never)]
 fn promote(object: Shareable, record: OwnRecord) {
     let header = object.get();
-    if !header.class().maker.is_this_copy() {
+    // No release follows the drop of a dying object's fields, so nothing would cool it.
+    if !header.class().maker.is_this_copy() || header.snapshot().has(DEALLOCATING) {
         return;
     }
     let mut registry = registry::lock();
