@@ -1,7 +1,7 @@
 //! How the macros' cost grows with the program: build times at two sizes, ten times apart, and the
 //! handoff in a program with many annotated functions.
 //!
-//! Given the path of another checkout, it instead times 200 classes against that one and this.
+//! Given the path of another checkout, it instead times two programs of 200 classes against that one and this.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -29,6 +29,46 @@ fn classes(count: usize) -> String {
         )
     };
     (0..count).map(class).collect::<String>() + "fn main() {}"
+}
+
+/// A third are subclasses, most fields are plain, and methods make calls.
+fn ordinary_classes(count: usize) -> String {
+    const THREE_CLASSES: &str = "
+        #[ownership] #[derive(Debug)] pub struct Item_ {
+            pub id: u32,
+            pub price: Cell<f64>,
+            #[__strong] pub title: Text,
+            #[__weak] pub shelf: Option<Shelf_>,
+        }
+        #[ownership] impl Item_ {
+            pub fn new(id: u32, title: &str) -> Strong<Self> {
+                Self { id, price: Cell::new(1.0), title: Text::new(title), shelf: None }
+            }
+            pub fn cost(&self, count: u32) -> f64 { self.price.get() * f64::from(count) }
+            pub fn is_shelved(&self) -> bool { self.shelf().is_some() }
+        }
+        #[ownership] pub struct Shelf_ { pub name: String, items: RefCell<Vec<Strong<Item_>>> }
+        #[ownership] impl Shelf_ {
+            pub fn add(&self, item: &Item_) {
+                item.set_shelf(self);
+                self.items.borrow_mut().push(item.to_strong());
+            }
+            pub fn first(&self) -> Option<Strong<Item_>> { self.items.borrow().first().cloned() }
+            fn dealloc(&self) { self.items.borrow_mut().clear(); }
+        }
+        #[ownership(extends = Item_)] pub struct Book_ { pub pages: u32 }
+        #[ownership] impl Book_ {
+            pub fn is_cheap(&self) -> bool {
+                self.is_shelved() && self.cost(1) < f64::from(self.pages)
+            }
+        }\n";
+    let numbered = |index| {
+        let number =
+            |text: String, name| text.replace(&format!("{name}_"), &format!("{name}{index}"));
+        ["Item", "Shelf", "Book"].into_iter().fold(THREE_CLASSES.to_owned(), number)
+    };
+    let classes: String = (0..count.div_ceil(3)).map(numbered).collect();
+    classes + "use std::cell::{Cell, RefCell};\nfn main() {}"
 }
 
 fn long_function(blocks: usize) -> String {
@@ -114,21 +154,27 @@ fn new_project(name: &str, checkout: &Path) -> PathBuf {
 /// Checks the same classes against two checkouts in turn.
 fn compare(other: &Path) {
     let projects = [new_project("other", other), new_project("this", Path::new(CHECKOUT))];
-    let (count, mut samples) = (scaled(200), [Vec::new(), Vec::new()]);
-    for _ in 0..repeats(5) {
-        for (samples, project) in samples.iter_mut().zip(&projects) {
-            samples.push(cargo(project, &classes(count), &["check"]).0);
-        }
-    }
-    let [other, this] = samples.map(least);
     print_header(&["`cargo check`", "The other checkout, s", "This one, s", "Ratio"]);
-    println!("| {count} classes | {other:.2} | {this:.2} | {}x |", figure(other / this));
+    let count = scaled(200);
+    for (name, program) in
+        [("classes", classes(count)), ("ordinary classes", ordinary_classes(count))]
+    {
+        let mut samples = [Vec::new(), Vec::new()];
+        for _ in 0..repeats(5) {
+            for (samples, project) in samples.iter_mut().zip(&projects) {
+                samples.push(cargo(project, &program, &["check"]).0);
+            }
+        }
+        let [other, this] = samples.map(least);
+        println!("| {count} {name} | {other:.2} | {this:.2} | {}x |", figure(other / this));
+    }
 }
 
 fn print_growth(project: &Path) {
     print_header(&["Program", "`cargo check`, s", "Ten times the size, s"]);
     let programs = [
         ("200 classes", [200, 2000].map(scaled).map(classes)),
+        ("200 ordinary classes", [200, 2000].map(scaled).map(ordinary_classes)),
         ("A function of 200 statements", [50, 500].map(scaled).map(long_function)),
     ];
     for (name, sizes) in programs {
