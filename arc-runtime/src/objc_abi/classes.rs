@@ -92,10 +92,12 @@ impl CClass {
     #[inline]
     unsafe fn instantiate<const ATOMIC: bool>(&'static self) -> ObjectPointer {
         let (header, _) = birth::new_header(&self.descriptor, CObject::<ATOMIC>::COUNTING);
-        let object = birth::allocate(CObject::<ATOMIC>(header)).as_ptr().cast();
-        // SAFETY: the class's shape is a header and then the payload (I1).
-        unsafe { payload(object).write_bytes(0, self.payload_size) };
-        object
+        // SAFETY: the header is for this class, whose shape is a header and then the payload (I1).
+        unsafe {
+            let object = birth::allocate(CObject::<ATOMIC>(header)).as_ptr().cast();
+            payload(object).write_bytes(0, self.payload_size);
+            object
+        }
     }
 }
 

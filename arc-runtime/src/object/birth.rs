@@ -60,10 +60,13 @@ pub(crate) fn new_header(class: &'static Descriptor, counting: Counting) -> (Hea
     }
 }
 
-/// Moves a value to the heap, at +1. Any tail that its shape has is left unwritten.
+/// Moves a value to the heap, at +1.
+///
+/// # Safety
+/// Its header is new, and is for its class. The caller writes any tail that its shape has.
 #[inline(always)]
 #[track_caller]
-pub(crate) fn allocate<T: Instance>(value: T) -> NonNull<T> {
+pub(crate) unsafe fn allocate<T: Instance>(value: T) -> NonNull<T> {
     let memory = slabs::allocate(&value.shape()).cast::<T>();
     // SAFETY: the memory is fresh and has the value's shape (I10), so now it is an object (I1).
     unsafe {

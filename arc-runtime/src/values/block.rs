@@ -80,15 +80,12 @@ impl<F: ?Sized + 'static> Block<F> {
             closure: MaybeUninit::uninit(),
             owns: PhantomData,
         };
-        let object = birth::allocate(BlockOf {
-            block,
-            closure,
-            captures: Captures::claim::<C>(),
-            how: PhantomData::<fn(M)>,
-        });
-        // SAFETY: nothing else has the new object yet. It starts with its `Block` (I1), and the
-        // handle takes its first count (I2).
+        let value =
+            BlockOf { block, closure, captures: Captures::claim::<C>(), how: PhantomData::<fn(M)> };
+        // SAFETY: the header is for this class, and nothing else has the new object yet. It starts
+        // with its `Block` (I1), and the handle takes its first count (I2).
         unsafe {
+            let object = birth::allocate(value);
             let closure = NonNull::from((*object.as_ptr()).closure.as_closure());
             (*object.as_ptr()).block.closure = MaybeUninit::new(closure);
             Strong::from_non_null(object.cast())

@@ -64,11 +64,9 @@ impl Number {
             #[expect(clippy::cast_possible_truncation, reason = "the value has been found to fit")]
             NonNull::without_provenance(Tag::Number.pack(value.cast_unsigned() as usize))
         } else {
-            birth::allocate(HeapNumber {
-                header: birth::new_header(CLASS, Counting::Atomic).0,
-                value,
-            })
-            .cast()
+            let header = birth::new_header(CLASS, Counting::Atomic).0;
+            // SAFETY: the header is for this class, which has no tail (I1).
+            unsafe { birth::allocate(HeapNumber { header, value }) }.cast()
         };
         // SAFETY: it is a tagged word (I11), or a new object whose count the handle takes (I2).
         unsafe { Strong::from_non_null(pointer) }
