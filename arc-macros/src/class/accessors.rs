@@ -6,7 +6,7 @@ use syn::ext::IdentExt;
 
 use super::model::{Field, QualifiedReference};
 use crate::context::{Context, RuntimePath};
-use crate::editor::{links, only_checks, relocated};
+use crate::editor::{links, relocated};
 use crate::parse::attributes::{self, Qualifier};
 use crate::parse::types;
 
@@ -113,9 +113,6 @@ impl Field {
                     unsafe { #private::Field::load_unretained(&self.#name) }
                 }
             }
-        } else if only_checks() && !reference.copies {
-            // The signature asks for an object, which is all that the body would.
-            quote_spanned!(span=> #vis fn #getter(&self) -> #value { loop {} })
         } else {
             quote_spanned! {span=>
                 #vis fn #getter(&self) -> #value { #private::load_field(&self.#name) }
@@ -147,13 +144,10 @@ impl Field {
         };
         if let Some(reference) = &self.reference {
             let value = reference.value_type(cx);
-            // A plain store asks no more of the type than the getter does.
-            let body = (self.did_set.is_some() || !only_checks())
-                .then(|| quote_spanned!(span=> #private::#store));
             return quote_spanned! {span=>
                 #[track_caller]
                 #vis fn #setter<#route>(&self, #parameter: impl #private::Storable<#value, #route>) {
-                    #body
+                    #private::#store
                 }
             };
         }

@@ -6,17 +6,13 @@ use syn::spanned::Spanned;
 
 use super::model::Class;
 use crate::context::{Context, generated};
-use crate::editor::only_checks;
 use crate::hierarchy::search;
 
 impl Class {
     /// Members of the `Class` impl.
     pub(super) fn behaviour(&self, cx: &Context) -> TokenStream {
         let private = cx.private();
-        let copy_check = self.copy_check(cx);
-        // Of what a base alone calls for, only that check can fail to compile.
-        let is_for_base = self.base.is_some() && (!only_checks() || copy_check.is_some());
-        if !is_for_base && self.protocols.is_empty() && self.hashable.is_none() {
+        if self.base.is_none() && self.protocols.is_empty() && self.hashable.is_none() {
             return TokenStream::new();
         }
         let (methods, conformances) = (search::method_table(cx), self.conformances(cx));
@@ -30,6 +26,7 @@ impl Class {
         } else {
             quote!(const { [#(#conformances),*] })
         };
+        let copy_check = self.copy_check(cx);
         quote! {
             const __BEHAVIOUR: #private::Behaviour = {
                 use #private::NotCopying as _;

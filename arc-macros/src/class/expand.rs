@@ -5,8 +5,8 @@ use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 
 use super::model::{Class, Field};
-use crate::context::{Context, RuntimePath, as_generated, generated};
-use crate::editor::{is_rust_analyzer, never_offered, only_checks, relocated};
+use crate::context::{Context, RuntimePath, generated};
+use crate::editor::{is_rust_analyzer, never_offered, relocated};
 use crate::parse::attributes;
 
 /// The hidden first field. It is named for the error of a literal that was not made to allocate.
@@ -113,10 +113,7 @@ impl Class {
         let unlisted = never_offered();
         let non_exhaustive = attributes::copies(&self.attrs, &["non_exhaustive"]);
         let fields = self.fields.iter().map(|field| {
-            let (cfgs, vis, name) =
-                (field.cfgs(), field.vis.to_token_stream(), relocated(&field.name));
-            // In a check nothing reads the field, and only the macro's own is spared the warning.
-            let vis = if only_checks() { as_generated(vis) } else { vis };
+            let (cfgs, vis, name) = (field.cfgs(), &field.vis, relocated(&field.name));
             let ty = field
                 .reference
                 .as_ref()

@@ -6,7 +6,7 @@ use syn::ext::IdentExt;
 
 use super::model::{Class, Field};
 use crate::context::{Context, generated, hidden, hidden_at};
-use crate::editor::{only_checks, relocated};
+use crate::editor::relocated;
 use crate::parse::attributes::Qualifier;
 use crate::parse::types;
 
@@ -93,9 +93,6 @@ impl Class {
     /// Each field's place and how it ends, which lets a deep teardown be a loop. The same calls check
     /// that an atomic class's fields are thread-safe.
     fn members(&self, cx: &Context) -> TokenStream {
-        if only_checks() && !self.is_atomic {
-            return quote!([]);
-        }
         let member = |field: &Field| {
             let (cfgs, span, ty) =
                 (field.cfgs(), field.innermost_span(), self.stored_type(cx, field));
@@ -114,33 +111,14 @@ impl Class {
             }
         };
         let (private, members) = (cx.private(), self.fields.iter().map(member));
-        // Without the variable, the compiler would work the list out even where no code uses it.
+        // Without the variable, the compiler would work the list out even for `cargo check`.
         let list = hidden("members");
         quote!({ let #list = [#(#members),*]; #private::lay_out::<Self, _>(#list) })
     }
 
-    fn build(&self, cx: &Context) -> TokenStream {
-        let private = cx.private();
-        let (values, memory, stamp) = (hidden("fields"), hidden("memory"), hidden("stamp"));
-        let teardown_checks = self.teardown_checks(cx);
-        // The writes ask no more than the getters do, unless another macro changes the struct.
-        let writes = (self.is_exposed || !only_checks()).then(|| self.write_fields(cx));
-        quote! {
-            #[inline(always)]
-            unsafe fn __build(
-                #values: Self::Fields,
-                #memory: *mut Self,
-                #stamp: #private::Stamp,
-            ) {
-                #teardown_checks
-                #writes
-            }
-        }
-    }
-
     /// Writes each field straight to the object, so that a large one is not copied on the way. All
     /// that can panic comes before the first write, here and in the bases.
-    fn write_fields(&self, cx: &Context) -> TokenStream {
+    fn build(&self, cx: &Context) -> TokenStream {
         let private = cx.private();
         let (values, memory, stamp) = (hidden("fields"), hidden("memory"), hidden("stamp"));
         let (mut conversions, mut writes) = (Vec::new(), Vec::new());
@@ -164,7 +142,19 @@ impl Class {
         });
         let writes =
             (base.is_some() || !writes.is_empty()).then(|| quote!(unsafe { #base #(#writes)* }));
-        quote!(#(#conversions)* #writes)
+        let teardown_checks = self.teardown_checks(cx);
+        quote! {
+            #[inline(always)]
+            unsafe fn __build(
+                #values: Self::Fields,
+                #memory: *mut Self,
+                #stamp: #private::Stamp,
+            ) {
+                #teardown_checks
+                #(#conversions)*
+                #writes
+            }
+        }
     }
 
     /// Statements that do nothing, and fail to compile if the class has a `Drop`, or lacks a hook

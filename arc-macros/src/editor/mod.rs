@@ -1,12 +1,11 @@
-//! What the expansion tells the tools that read code and never run it: rust-analyzer, Clippy,
-//! rustdoc and `cargo check`. None of it changes what a program does.
+//! What the expansion tells the tools that read code and never run it: rust-analyzer, Clippy and
+//! rustdoc. None of it changes what a program does.
 //!
 //! `cfg(rust_analyzer)` would draw `unexpected_cfgs` in the user's crate, so the macros look at the
 //! name of the program that has loaded them.
 
 pub(crate) mod links;
 
-use std::ffi::OsString;
 use std::sync::LazyLock;
 
 use proc_macro2::Ident;
@@ -28,34 +27,12 @@ fn is_loaded_by(tool: &str) -> bool {
 /// Is the expansion only to be read? Clippy also compiles, for a build script or a macro.
 pub(crate) fn only_reads() -> bool {
     static ONLY_READS: LazyLock<bool> = LazyLock::new(|| {
+        let only_checks = || std::env::args_os().any(|word| word == "--emit=dep-info,metadata");
         *IS_RUST_ANALYZER
             || is_loaded_by("rustdoc")
-            || is_loaded_by("clippy-driver") && emits_no_code(std::env::args_os())
+            || is_loaded_by("clippy-driver") && only_checks()
     });
     *ONLY_READS
-}
-
-/// Is this `cargo check`? Then the expansion may leave out code that is only there to run, so long as
-/// it refuses the same programs.
-///
-/// Miri and other drivers are given the same arguments and do run the code, so the name matters too.
-pub(crate) fn only_checks() -> bool {
-    static ONLY_CHECKS: LazyLock<bool> = LazyLock::new(|| {
-        let program = std::env::current_exe().unwrap_or_default();
-        program.file_stem().is_some_and(|name| name == "rustc")
-            && emits_no_code(std::env::args_os())
-    });
-    *ONLY_CHECKS
-}
-
-/// Do these arguments ask for metadata alone? Several `--emit`s add up, as when `RUSTFLAGS` has one,
-/// and `cargo expand` is a check that prints the expansion.
-fn emits_no_code(arguments: impl Iterator<Item = OsString>) -> bool {
-    let names_output = |word: &OsString| {
-        let word = word.to_string_lossy();
-        word.starts_with("--emit") || word.contains("unpretty=")
-    };
-    arguments.filter(names_output).eq(["--emit=dep-info,metadata"])
 }
 
 /// Keeps a member out of completion, which heeds `doc(hidden)` only in other crates.
@@ -73,23 +50,4 @@ pub(crate) fn relocated(name: &Ident) -> Ident {
         name.set_span(generated(name.span()));
     }
     name
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_a_plain_check_emits_no_code() {
-        let is_check = |line: &str| emits_no_code(line.split(' ').map(OsString::from));
-        assert!(is_check("rustc main.rs --emit=dep-info,metadata -C debuginfo=2"));
-        for other in [
-            "rustc main.rs",
-            "rustc --emit=dep-info,metadata,link",
-            "rustc --emit=dep-info,metadata --emit asm",
-            "rustc --emit=dep-info,metadata -Zunpretty=expanded",
-        ] {
-            assert!(!is_check(other), "{other}");
-        }
-    }
 }

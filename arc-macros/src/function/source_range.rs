@@ -9,7 +9,6 @@ use syn::{Attribute, Block, Expr, ExprCall, ExprMethodCall, Macro, Stmt, TypeImp
 use super::finish::is_inert;
 use super::model::Function;
 use crate::context::{Context, statement};
-use crate::editor::only_checks;
 
 /// A registration is several items, so bodies share one; but a search reads all that share it.
 const BODIES_IN_A_REGISTRATION: usize = 32;
@@ -19,9 +18,6 @@ const BODIES_IN_A_REGISTRATION: usize = 32;
 /// An impl's own braces would not do: a call through a function pointer has the location of the
 /// callee's signature, and must not claim.
 pub(crate) fn register_bodies(cx: &Context, bodies: &[DelimSpan]) -> TokenStream {
-    if only_checks() {
-        return TokenStream::new();
-    }
     let private = cx.private();
     let register = |bodies: &[DelimSpan]| {
         let file = quote_spanned!(bodies[0].open()=> ::core::file!());
@@ -87,7 +83,7 @@ impl Function<'_> {
             || sig.asyncness.is_some()
             || signature.impl_trait
             || self.syntax.attrs.iter().any(is_inline);
-        if !is_compiled_elsewhere || sig.constness.is_some() || only_checks() {
+        if !is_compiled_elsewhere || sig.constness.is_some() {
             return None;
         }
         body.visit_block(self.syntax.body.as_deref()?);
