@@ -290,6 +290,15 @@ impl OwnedObject {
         ObjectRef { pointer: self.0, known: Known::Nothing, alive: PhantomData }
     }
 
+    /// The same as a drop, which the compiler may make a call of.
+    #[inline(always)]
+    pub(crate) fn release(self) {
+        if let Some(object) = ManuallyDrop::new(self).borrow().counted() {
+            // SAFETY: the count is ours, and this is its end (I2).
+            unsafe { Count::new(object) }.give_up();
+        }
+    }
+
     /// Passes the count to the caller.
     #[inline(always)]
     pub(crate) fn into_pointer(self) -> NonNull<u8> {
@@ -306,9 +315,6 @@ impl OwnedObject {
 impl Drop for OwnedObject {
     #[inline(always)]
     fn drop(&mut self) {
-        if let Some(object) = self.borrow().counted() {
-            // SAFETY: the count is ours, and this is its end (I2).
-            unsafe { Count::new(object) }.give_up();
-        }
+        Self(self.0).release();
     }
 }

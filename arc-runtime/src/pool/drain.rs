@@ -158,7 +158,7 @@ impl Stack {
                 }
             };
             // SAFETY: the slot has just given up one of its references (I8).
-            drop(unsafe { OwnedObject::from_address(address) });
+            unsafe { OwnedObject::from_address(address) }.release();
         }
     }
 
