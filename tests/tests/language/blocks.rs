@@ -169,3 +169,32 @@ fn a_capture_may_end_with_a_comma() {
     let read = arc_runtime::capture!([strong number] || number.as_i64(),);
     assert_eq!(read(), 7);
 }
+
+impl Button {
+    fn counter(&self) -> impl Fn() -> u32 + use<> {
+        capture!([strong self] || {
+            struct Step(u32);
+            impl Step {
+                fn size(&self) -> u32 {
+                    self.0
+                }
+            }
+            let add: fn(u32, u32) -> u32 = u32::saturating_add;
+            let mut total = Step(10).size();
+            if self.clicks.get() > 0 {
+                total = add(total, self.clicks.get());
+            }
+            let clicks = u32::max(self.clicks.get(), 1);
+            total * clicks
+        })
+    }
+}
+
+#[test]
+fn a_captured_self_is_told_from_that_of_a_nested_method() {
+    let button = Button::new(&Journal::new());
+    button.clicks.set(2);
+    let count = button.counter();
+    drop(button);
+    assert_eq!(count(), 24);
+}

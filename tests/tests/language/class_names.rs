@@ -111,3 +111,19 @@ fn a_parameter_inside_a_mutex_need_not_be_sync() {
     };
     assert_eq!(std::thread::spawn(read).join().unwrap(), 7);
 }
+
+#[test]
+fn a_lint_that_is_silenced_on_a_field_stays_silent() {
+    #[deprecated]
+    type Legacy = u8;
+    #[ownership]
+    #[derive(Debug, Default)]
+    struct Record {
+        #[expect(deprecated, reason = "the test is that this draws no warning")]
+        kind: Legacy,
+        #[deprecated]
+        code: u8,
+    }
+    let record: Strong<Record> = Strong::default();
+    assert_eq!(format!("{record:?}"), "Record { kind: 0, code: 0 }");
+}

@@ -306,3 +306,42 @@ macro_rules! many_methods {
 }
 
 many_methods!(a b c d e f g h i j k l m n o p q r s t u v w x y z r#type r#loop);
+
+#[test]
+fn a_result_borrows_from_self_unless_it_names_another_lifetime() {
+    #[ownership]
+    struct Word {
+        text: String,
+    }
+    #[ownership]
+    impl Word {
+        #[overridable]
+        fn letters(&self, _hint: &str) -> std::str::Chars<'_> {
+            self.text.chars()
+        }
+        #[overridable]
+        fn trim<'a>(&self, line: &'a str) -> &'a str {
+            line.trim_start_matches(&self.text)
+        }
+    }
+    #[ownership(extends = Word)]
+    struct Suffix;
+    #[ownership]
+    impl Suffix {
+        #[overrides]
+        fn letters(&self, hint: &str) -> std::str::Chars<'_> {
+            self.text[hint.len()..].chars()
+        }
+        #[overrides]
+        fn trim<'a>(&self, line: &'a str) -> &'a str {
+            line.trim_end_matches(&self.text)
+        }
+    }
+    let suffix = new!(Suffix { ..Word { text: "ing".into() } });
+    let word: &Word = &suffix;
+    let letters = word.letters(&String::from("i"));
+    assert_eq!(letters.as_str(), "ng");
+    let stem = word.trim("singing!ing");
+    drop(suffix);
+    assert_eq!(stem, "singing!");
+}

@@ -116,6 +116,19 @@ fn a_corrupt_page_aborts() {
 }
 
 #[test]
+fn a_page_that_fills_up_has_all_of_its_magic_checked() {
+    in_child_process(&[], || {
+        let (_outer, inner) = (manual::pool_push(), manual::pool_push());
+        // SAFETY: the token points into a live page, whose magic is four words long.
+        unsafe { inner.map_addr(|address| address & !4095).cast::<u32>().add(1).write(0) };
+        for _ in 0..PAGE_SLOTS {
+            let _unpopped = manual::pool_push();
+        }
+    })
+    .assert_fatal("is corrupt");
+}
+
+#[test]
 fn a_returned_pointer_lasts_as_long_as_its_pool_whoever_else_takes_it() {
     let journal = Journal::new();
     autoreleasepool!({

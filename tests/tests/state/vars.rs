@@ -215,3 +215,30 @@ fn a_copy_value_takes_the_room_of_a_cell() {
     }
     assert_eq!(size_of::<WithVar>(), size_of::<WithCell>());
 }
+
+#[test]
+fn fields_of_one_type_each_have_their_own_did_set() {
+    #[ownership]
+    #[derive(Default)]
+    struct Size {
+        #[var(did_set = widened)]
+        width: u32,
+        #[var(did_set = heightened)]
+        height: u32,
+        last_change: Cell<(&'static str, u32)>,
+    }
+    impl Size {
+        fn widened(&self, old: u32) {
+            self.last_change.set(("width", old));
+        }
+        fn heightened(&self, old: u32) {
+            self.last_change.set(("height", old));
+        }
+    }
+    let size: Strong<Size> = Strong::default();
+    size.set_width(3);
+    assert_eq!(size.last_change.get(), ("width", 0));
+    size.set_height(4);
+    size.set_height(5);
+    assert_eq!(size.last_change.get(), ("height", 4));
+}

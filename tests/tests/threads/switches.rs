@@ -57,3 +57,15 @@ fn disabling_races_an_owner_and_is_the_last_barrier() {
         assert_eq!(bias::statistics().barriers, was_enabled.into());
     });
 }
+
+#[test]
+fn disabling_again_issues_no_barrier() {
+    alone(|| {
+        let (node, was_enabled) = (new_node(&Journal::new()), bias::is_enabled());
+        for _ in 0..2 {
+            assert_alive(&node.clone());
+            std::thread::spawn(bias::disable).join().unwrap();
+            assert_eq!(bias::statistics().barriers, was_enabled.into());
+        }
+    });
+}

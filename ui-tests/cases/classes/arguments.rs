@@ -1,0 +1,9 @@
+use arc_runtime::prelude::*;
+
+#[ownership(atomic, atomic)]
+struct Twice;
+
+#[ownership(inherits = Twice, atomic)]
+struct Unknown;
+
+fn main() {}

@@ -1,0 +1,6 @@
+use arc_runtime::prelude::*;
+
+#[ownership(crate = missing)]
+trait Pet {}
+
+fn main() {}
