@@ -44,3 +44,25 @@ fn exit_leaves_an_open_pool_alone() {
     });
     assert!(outcome.assert_success().ends_with("0 deaths"));
 }
+
+#[test]
+fn a_keys_destructor_may_pop_a_pool_that_the_end_of_the_thread_has_drained() {
+    extern "C" fn late(token: *mut c_void) {
+        // SAFETY: no pointer into the pool is kept.
+        unsafe { arc_runtime::manual::pool_pop(token) };
+        JOURNAL.note("popped");
+    }
+    alone(|| {
+        on_new_thread(|| {
+            let [_outer, inner] = [(); 2].map(|()| arc_runtime::manual::pool_push());
+            autorelease(&*new_node(&JOURNAL));
+            // It is made after the runtime's key, so that its destructor runs later.
+            let mut key = 0;
+            // SAFETY: the key is written before it is read, and the destructor is a plain function.
+            assert_eq!(unsafe { libc::pthread_key_create(&raw mut key, Some(late)) }, 0);
+            // SAFETY: the key exists.
+            assert_eq!(unsafe { libc::pthread_setspecific(key, inner) }, 0);
+        });
+        assert_eq!(JOURNAL.take().split(' ').skip(1).collect::<Vec<_>>(), ["popped"]);
+    });
+}
