@@ -8,7 +8,8 @@ use crate::handles::id::ByIdentity;
 use crate::handles::object::Object;
 use crate::handles::strong::Strong;
 
-/// The most room that a copy reserves on a guess, since nearly all entries may be dead.
+/// The most room that a copy reserves on a guess, since nearly all entries may be dead. Once that is
+/// full, it grows eightfold.
 const MOST_RESERVED: usize = 128;
 
 /// A set of objects, by identity and without owning them: an observer list. It keeps insertion
@@ -76,8 +77,14 @@ impl<T: ?Sized + Object> WeakSet<T> {
     /// A copy of the live members. Notify from this, so that an observer may change the set.
     #[must_use]
     pub fn to_vec(&self) -> Vec<Strong<T>> {
-        let mut members = Vec::with_capacity(self.0.table.stored_count().min(MOST_RESERVED));
-        members.extend(self.iter());
+        let stored = self.0.table.stored_count();
+        let mut members = Vec::with_capacity(stored.min(MOST_RESERVED));
+        for member in self {
+            if members.len() == members.capacity() {
+                members.reserve_exact((stored - members.len()).min(7 * members.len()));
+            }
+            members.push(member);
+        }
         members
     }
 

@@ -50,6 +50,12 @@ impl Word {
         )
     }
 
+    /// The same in std's form, which counts for less when the compiler decides what to inline.
+    #[inline(always)]
+    pub(crate) fn peek_lightly(&self) -> usize {
+        self.0.load(Ordering::Relaxed)
+    }
+
     /// A relaxed load of the low 16 bits.
     #[inline(always)]
     pub(crate) fn peek_low_bits(&self) -> usize {
