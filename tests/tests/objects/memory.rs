@@ -67,10 +67,10 @@ fn caches_are_bounded_and_go_back_at_thread_exit() {
     alone(|| {
         let kept = on_new_thread(|| CountingAllocator::growth(use_every_cache));
         assert!(kept < SPARE_PAGES + MIB / 2, "{kept}");
-        assert_eq!(
-            CountingAllocator::growth(|| (0..3).for_each(|_| on_new_thread(use_every_cache))),
-            0
-        );
+        let more =
+            CountingAllocator::growth(|| (0..8).for_each(|_| on_new_thread(use_every_cache)));
+        // WebAssembly's one thread keeps its bins, whose blocks may end up on a page or two more.
+        assert!(more <= if cfg!(target_family = "wasm") { MIB / 16 } else { 0 }, "{more}");
     });
 }
 
