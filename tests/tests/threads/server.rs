@@ -38,7 +38,9 @@ fn threads_leave_nothing_behind(threads: usize) {
         eprintln!("{threads} threads: {cost:?}, {growth} bytes of growth");
         assert!(cost.thread_records <= 2);
         assert!(cost.domains <= cost.thread_records * most_revocations(threads + 10));
-        assert!(cost.barriers <= cost.domains);
+        // The objects share an address, for which two threads' votes may happen to win at once.
+        assert!(cost.promotions <= threads / 256);
+        assert!(cost.barriers <= cost.domains + cost.promotions);
         assert_eq!(growth, 0);
     });
 }
@@ -71,7 +73,8 @@ fn sharing_every_object_takes_few_barriers() {
         let cost = bias::statistics();
         eprintln!("{objects} shared objects: {cost:?}");
         assert_eq!(cost.barriers > 0, bias::is_enabled());
-        assert!(cost.barriers <= most_revocations(objects));
+        assert!(cost.promotions <= objects / 10_000);
+        assert!(cost.barriers <= most_revocations(objects) + cost.promotions);
     });
 }
 
