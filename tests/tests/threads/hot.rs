@@ -95,6 +95,8 @@ fn a_weak_field_gives_only_what_it_was_set_to_while_its_targets_come_and_go() {
             for _ in 0..rounds {
                 let server = new_node(&journal);
                 session.set_parent(&server);
+                // Ends its bias, which the reader does only if it happens to run now.
+                race([server.clone()], drop, || ());
                 (0..USES_TO_BE_HOT).for_each(|_| assert!(read(&session).unwrap().is_same(&server)));
             }
         };
