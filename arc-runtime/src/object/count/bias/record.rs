@@ -189,7 +189,7 @@ impl OwnRecord {
         WideSection(self.announce(EVERY_DOMAIN))
     }
 
-    /// True for one call in 32. Steps of the golden ratio keep in time with no loop of the program's.
+    /// True for one call in 32. The gaps vary, so that a loop's objects all get their turn.
     #[inline(always)]
     #[expect(clippy::cast_possible_truncation, reason = "the dice has 32 bits")]
     pub(in crate::object::count) fn is_time_to_vote(self) -> bool {
