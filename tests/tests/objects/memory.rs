@@ -70,7 +70,8 @@ fn caches_are_bounded_and_go_back_at_thread_exit() {
         let more =
             CountingAllocator::growth(|| (0..8).for_each(|_| on_new_thread(use_every_cache)));
         // WebAssembly's one thread keeps its bins, whose blocks may end up on a page or two more.
-        assert!(more <= if cfg!(target_family = "wasm") { MIB / 16 } else { 0 }, "{more}");
+        let allowed = if cfg!(target_family = "wasm") { MIB / 16 } else { 0 };
+        assert!(more <= allowed, "{more}");
     });
 }
 
