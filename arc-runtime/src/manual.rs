@@ -22,10 +22,9 @@ use std::ffi::c_void;
 use std::panic::Location;
 
 use crate::object::reference::{ObjectRef, OwnedObject};
-use crate::pool::current;
 use crate::pool::guard::Pool;
-use crate::pool::slot::Token;
 use crate::pool::warnings::CallSite;
+use crate::pool::{Token, current};
 
 /// Adds a reference, and returns its argument.
 ///

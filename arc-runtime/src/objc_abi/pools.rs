@@ -4,8 +4,7 @@ use std::ffi::c_void;
 use std::io::Write;
 
 use super::unwinding::abort_on_panic;
-use crate::pool::current;
-use crate::pool::slot::Token;
+use crate::pool::{Token, current};
 use crate::{debug, manual};
 
 /// Opens a pool, and returns the token that ends it.

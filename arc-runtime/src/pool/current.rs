@@ -3,7 +3,7 @@
 //! The end of a thread drains every pool. The end of the process drains no pool that is open, since
 //! `atexit` handlers may still use what is in it.
 
-use super::slot::Token;
+use super::pages::Token;
 use super::stack::Stack;
 use super::warnings::CallSite;
 use crate::object::reference::OwnedObject;
@@ -18,11 +18,11 @@ impl ThreadState for Stack {
 
     /// A guard refers to its stack, and a later destructor may yet pop a token that was open now.
     fn finish(&self, round: u8) -> Finish {
-        if self.has_pool() {
+        if self.pages.has_pool() {
             self.last_round_with_a_pool.set(Some(round));
         }
         self.drain_for_good();
-        let is_needed = self.has_pool() || self.last_round_with_a_pool.get() == Some(round);
+        let is_needed = self.pages.has_pool() || self.last_round_with_a_pool.get() == Some(round);
         if is_needed { Finish::NotYet } else { Finish::Done }
     }
 }
@@ -41,14 +41,14 @@ pub(crate) fn pop(token: Token) {
 
 #[inline(always)]
 pub(crate) fn has_pool() -> bool {
-    Stack::current().has_pool()
+    Stack::current().pages.has_pool()
 }
 
 /// Hands a reference to the current pool, or to the end of the thread if there is none.
 #[inline(always)]
 pub(crate) fn autorelease(object: OwnedObject, site: CallSite) {
     let stack = Stack::current();
-    if !stack.has_pool() && site.is_some() {
+    if !stack.pages.has_pool() && site.is_some() {
         drain_with_thread_locals();
     }
     stack.add(object, site);
@@ -59,10 +59,10 @@ pub(crate) fn autorelease(object: OwnedObject, site: CallSite) {
 fn drain_with_thread_locals() {
     with_thread_locals!(|| {
         let stack = Stack::current();
-        if !stack.has_pool() {
+        if !stack.pages.has_pool() {
             // A panic here would abort; the panic hook has reported it already.
             stack.drain_all(&mut Panics::new());
-            stack.tidy();
+            stack.pages.tidy();
         }
     });
 }

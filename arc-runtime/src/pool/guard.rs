@@ -1,7 +1,6 @@
-//! The pool of an `autoreleasepool!` block.
+//! The pool of an `autoreleasepool!` block. Nothing but its guard's drop ends it (I8).
 
-use super::open::Closing;
-use super::slot::Token;
+use super::pages::{Closing, Token};
 use super::stack::Stack;
 use crate::object::reference::OwnedObject;
 use crate::platform::thread::ThreadState;
@@ -37,7 +36,7 @@ impl Pool {
 impl Drop for Pool {
     #[inline(always)]
     fn drop(&mut self) {
-        // SAFETY: the token is this guard's own, and a guard is dropped once (I8).
+        // SAFETY: `push` had the token from this stack, as guarded, and a guard is dropped once (I8).
         self.stack.pop_guarded(unsafe { Closing::of_guard(self.token) });
     }
 }

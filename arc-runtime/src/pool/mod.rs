@@ -1,16 +1,15 @@
 //! Autorelease pools: one stack of pages for each thread, and the return-value handoff.
 //!
-//! Pages belong to one thread, and the slots below a page's `next` are valid. Only a guard's own end
-//! removes its boundary or releases what it has lent (I8).
+//! The work is in two halves. `pages` follows pointers, and runs no user code. The rest releases
+//! objects and reports events, which may do anything to the pools, and cannot name a page (I8).
 
 pub(crate) mod current;
 mod drain;
 pub(crate) mod guard;
 pub(crate) mod handoff;
-mod open;
-mod out_of_order;
-mod page;
-pub(crate) mod slot;
+mod pages;
 pub(crate) mod snapshot;
 mod stack;
 pub(crate) mod warnings;
+
+pub(crate) use pages::Token;

@@ -1,13 +1,9 @@
-//! A copy of the thread's pools, for people to read.
+//! A copy of the thread's pools, for people to read. Taking one changes no count and no pool.
 
 use std::fmt;
-use std::ptr::NonNull;
 
-use super::page::Page;
-use super::slot::Content;
+pub(crate) use super::pages::{PageSnapshot, Pending};
 use super::stack::Stack;
-use crate::object::header::Known;
-use crate::object::reference::ObjectRef;
 use crate::platform::report;
 use crate::platform::thread::ThreadState;
 
@@ -35,61 +31,16 @@ pub struct Pools {
     pub(crate) outside_pages: Vec<Pending>,
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct PageSnapshot {
-    pub(crate) address: usize,
-    pub(crate) is_full: bool,
-    pub(crate) is_hot: bool,
-    /// Each slot's address and its object, or `None` for a boundary.
-    pub(crate) slots: Vec<(usize, Option<Pending>)>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Pending {
-    pub(crate) object: usize,
-    pub(crate) class: &'static str,
-    pub(crate) releases: usize,
-}
-
-impl Pending {
-    fn new(object: ObjectRef, releases: usize) -> Self {
-        Self { object: object.address(), class: object.class_name(), releases }
-    }
-}
-
 impl Pools {
     pub(crate) fn capture() -> Self {
-        let stack = Stack::current();
-        let (aside, parked) = (stack.aside.borrow(), stack.parked.take());
-        let outside_pages = aside.values().flatten().chain(&parked);
-        let outside_pages = outside_pages.map(|object| Pending::new(object.borrow(), 1)).collect();
-        stack.parked.set(parked);
-        let page = |page: Page| {
-            if !page.is_intact(stack.thread()) {
-                report::log(page.describe_corruption());
-            }
-            let slots = page.slots_from(0).filter_map(|place| match place.get().content() {
-                Content::Hole => None,
-                Content::Boundary { .. } => Some((place.address(), None)),
-                Content::Object { address, releases, .. } => {
-                    // SAFETY: the slot owns a reference, and nothing is released meanwhile (I8).
-                    let object = unsafe {
-                        ObjectRef::new(NonNull::with_exposed_provenance(address), Known::Nothing)
-                    };
-                    Some((place.address(), Some(Pending::new(object, releases))))
-                }
-            });
-            PageSnapshot {
-                address: page.address(),
-                is_full: page.is_full(),
-                is_hot: stack.hot.get() == Some(page),
-                slots: slots.collect(),
-            }
-        };
+        let Stack { pages, parked, .. } = Stack::current();
+        let (mut outside_pages, result) = (pages.copy_aside(), parked.take());
+        outside_pages.extend(result.as_ref().map(|object| Pending::new(object.borrow(), 1)));
+        parked.set(result);
         Self {
-            thread: stack.thread(),
-            has_placeholder: stack.innermost.get().is_placeholder(),
-            pages: stack.pages().map(page).collect(),
+            thread: pages.thread(),
+            has_placeholder: pages.has_placeholder(),
+            pages: pages.copy(),
             outside_pages,
         }
     }

@@ -1,11 +1,9 @@
-//! The pool reports that switches in the environment turn on.
+//! The report of an autorelease with no pool open, which a switch turns on. Each site gets one.
 
-use std::backtrace::Backtrace;
 use std::collections::BTreeSet;
 use std::panic::Location;
 use std::sync::{Mutex, PoisonError};
 
-use super::page::Page;
 use crate::object::reference::ObjectRef;
 use crate::platform::report;
 use crate::platform::switches::{self, Level};
@@ -37,22 +35,4 @@ pub(super) fn missing_pool(object: ObjectRef, site: CallSite) {
         report::fatal(message);
     }
     report::log(message);
-}
-
-/// Uses Apple's measure, which takes a page as 512 slots and reports each rise of more than 256.
-#[cold]
-pub(super) fn high_water(hot: Page, page_count: usize, thread: usize) {
-    if !switches::get().print_high_water {
-        return;
-    }
-    let earlier_pages = page_count - hot.onwards().count();
-    let mark = u32::try_from(earlier_pages * 512 + hot.used()).unwrap_or(u32::MAX);
-    if mark > hot.high_water().saturating_add(256) {
-        hot.backwards().for_each(|page| page.set_high_water(mark));
-        report::log(format_args!(
-            "POOL HIGHWATER: new high-water mark of {mark} pending releases for thread {:#x}\n{}",
-            thread,
-            Backtrace::force_capture(),
-        ));
-    }
 }

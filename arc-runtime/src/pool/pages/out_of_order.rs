@@ -4,11 +4,10 @@
 
 use std::num::NonZero;
 
-use super::page::{Page, Place};
+use super::Pages;
+use super::page::Place;
 use super::slot::{Content, Slot, Token};
-use super::stack::Stack;
 use crate::object::reference::OwnedObject;
-use crate::platform::panics::Panics;
 
 /// What the end of a pool does with pools that are still open inside it.
 #[derive(Clone, Copy, PartialEq)]
@@ -18,34 +17,49 @@ pub(super) enum Inner {
     EndUnguarded,
 }
 
-/// References that the stack has let go of, oldest first, as addresses and counts.
+/// References that the pages have let go of, oldest first, as addresses and counts above zero.
 #[derive(Default)]
 #[must_use]
-pub(super) struct Debts(Vec<(NonZero<usize>, usize)>);
+pub(crate) struct Debts(Vec<(NonZero<usize>, usize)>);
 
 impl Debts {
-    pub(super) fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
-    }
-
-    /// Releases them, newest first.
-    pub(super) fn pay(self, panics: &mut Panics) {
-        for (address, releases) in self.0.into_iter().rev() {
-            for _ in 0..releases {
-                // SAFETY: `vacate` took this many references over from a slot (I8).
-                let object = unsafe { OwnedObject::from_address(address) };
-                panics.catch(|| drop(object));
-            }
-        }
     }
 }
 
-impl Stack {
+/// Newest first.
+impl Iterator for Debts {
+    type Item = OwnedObject;
+
+    fn next(&mut self) -> Option<OwnedObject> {
+        let (address, releases) = self.0.pop()?;
+        if releases > 1 {
+            self.0.push((address, releases - 1));
+        }
+        // SAFETY: each release listed is a reference taken over from the pages, and this one has
+        // just left the list (I8).
+        Some(unsafe { OwnedObject::from_address(address) })
+    }
+}
+
+impl Pages {
+    /// Takes every entry that no borrow rests on, and leaves the pools open.
+    pub(crate) fn vacate_all_but_lent(&self) -> Debts {
+        let mut debts = Debts::default();
+        for place in self.all().flat_map(|page| page.slots_from(0)) {
+            if let Content::Object { is_lent: false, .. } = place.get().content() {
+                self.vacate(place, &mut debts);
+            }
+        }
+        debts
+    }
+
     /// Replaces a slot with a hole, and takes over the releases that it stood for.
-    pub(super) fn vacate(&self, place: Place, debts: &mut Debts) {
+    fn vacate(&self, place: Place, debts: &mut Debts) {
         match place.get().content() {
             Content::Hole => return,
-            Content::Object { address, releases, .. } => debts.0.push((address, releases)),
+            Content::Object { object, releases, .. } => debts.0.push((object.addr(), releases)),
             Content::Boundary { .. } => {}
         }
         place.set(Slot::HOLE);
@@ -61,7 +75,7 @@ impl Stack {
         let mut next_page = Some(first_page);
         'walk: while let Some(page) = next_page {
             for place in page.slots_from(if page == first_page { index } else { 0 }) {
-                if let Content::Boundary { is_guarded, .. } = place.get().content()
+                if let Content::Boundary { is_guarded } = place.get().content()
                     && (is_guarded || inner == Inner::Leave)
                 {
                     place.set(Slot::boundary(enclosing, is_guarded));
@@ -74,20 +88,12 @@ impl Stack {
             if page.parent().is_some() && page.slots_from(0).all(|it| it.get() == Slot::HOLE) {
                 self.irregularities.update(|count| count - page.used());
                 // SAFETY: a page of holes has no boundary for a token to name, and the open pool
-                // after it keeps it from being hot (I8).
-                unsafe { self.free_page(page) };
+                // after it keeps it from being hot. The walk has read its child already (I8).
+                unsafe { page.free(self) };
             }
         }
         let aside = self.take_aside(Token(boundary.address()));
         debts.0.extend(aside.into_iter().map(|object| (object.into_pointer().addr(), 1)));
         debts
-    }
-
-    /// # Safety
-    /// The page holds nothing but holes, and is not the hot one.
-    pub(super) unsafe fn free_page(&self, page: Page) {
-        self.page_count.update(|count| count - 1);
-        // SAFETY: only its neighbours lead to such a page, and they are joined (I8).
-        unsafe { page.free(self.thread()) }
     }
 }

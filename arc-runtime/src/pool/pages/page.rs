@@ -1,8 +1,13 @@
 //! A page of the pool stack, laid out as Apple's is.
+//!
+//! Only `Page::new` makes one and only `Page::free` ends one. The slots below its `next` have been
+//! written (I8).
 
 use std::mem::MaybeUninit;
 use std::ptr::NonNull;
 
+use super::Pages;
+use super::open::OpenPool;
 use super::slot::{Slot, Token};
 use crate::platform::flat::{self, FlatCell};
 use crate::platform::report::fatal;
@@ -34,12 +39,12 @@ struct Head {
 
 const _: () = assert!(std::mem::offset_of!(Memory, slots) + SLOTS * size_of::<Slot>() == SIZE);
 
-/// A live page of this thread. The stack uses none after freeing it (I8).
+/// A live page of this thread, by the rules of [`super`].
 #[derive(Clone, Copy, PartialEq)]
 #[repr(transparent)]
 pub(super) struct Page(NonNull<Memory>);
 
-/// A used slot of a live page. The stack keeps none over a release, which may do anything (I8).
+/// A used slot of a live page, by the same rules.
 #[derive(Clone, Copy)]
 pub(super) struct Place(*mut Slot);
 
@@ -97,7 +102,9 @@ impl Top {
 }
 
 impl Page {
-    pub(super) fn new(parent: Option<Self>, thread: usize) -> Self {
+    pub(super) fn new(parent: Option<Self>, owner: &Pages) -> Self {
+        let thread = owner.thread();
+        owner.count.update(|count| count + 1);
         let page = Self(slabs::allocate(SHAPE).cast());
         let head = Head {
             magic_word: FlatCell::new(MAGIC_WORD),
@@ -150,9 +157,11 @@ impl Page {
     /// Joins its neighbours and frees it.
     ///
     /// # Safety
-    /// It is not used again.
-    pub(super) unsafe fn free(self, thread: usize) {
-        self.check_fully(thread);
+    /// The page holds nothing but holes, and is not the hot one. The caller uses neither it nor a
+    /// place on it again.
+    pub(super) unsafe fn free(self, owner: &Pages) {
+        self.check_fully(owner.thread());
+        owner.count.update(|count| count - 1);
         if let Some(parent) = self.parent() {
             parent.head().child.set(self.child());
         }
@@ -161,7 +170,8 @@ impl Page {
         }
         self.head().magic_word.set(0);
         self.head().magic_text.set([0; _]);
-        // SAFETY: `new` allocated it with this shape, and the caller lets go of it (I8).
+        // SAFETY: `new` allocated it with this shape. The caller lets go of it, and its neighbours
+        // have just done so (I8).
         unsafe { slabs::free(self.0.cast(), SHAPE) }
     }
 
@@ -240,14 +250,12 @@ impl Page {
         }
     }
 
-    /// The newest used slot, if it is at the token's address.
-    ///
-    /// # Safety
-    /// The token is of an open pool of this thread.
+    /// The pool's boundary, if that is this page's newest slot.
     #[inline(always)]
-    pub(super) unsafe fn top_at(self, token: Token) -> Option<Top> {
-        if token.0.wrapping_add(size_of::<Slot>()) == self.next().addr() {
-            Some(Top { page: self, place: Place(std::ptr::with_exposed_provenance_mut(token.0)) })
+    pub(super) fn top_at(self, pool: OpenPool) -> Option<Top> {
+        let address = pool.address();
+        if address.wrapping_add(size_of::<Slot>()) == self.next().addr() {
+            Some(Top { page: self, place: Place(std::ptr::with_exposed_provenance_mut(address)) })
         } else {
             None
         }

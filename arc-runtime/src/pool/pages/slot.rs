@@ -3,9 +3,10 @@
 //! Objects and slots are aligned to a word and tagged values never enter a pool, so the low three
 //! bits are free. A 32-bit word has two, and no high ones, so there a slot is never repeated.
 
-use std::num::NonZero;
+use std::ptr::NonNull;
 
 use crate::object::reference::OwnedObject;
+use crate::platform::flat;
 
 const BOUNDARY: usize = 1;
 /// On a boundary: only the pool's own end may remove it. On an object: a borrow rests on it.
@@ -45,14 +46,21 @@ pub(super) enum Content {
     /// Left by a pool that ended before one inside it.
     Hole,
     Boundary {
-        enclosing: Token,
         is_guarded: bool,
     },
     Object {
-        address: NonZero<usize>,
+        object: NonNull<u8>,
         releases: usize,
         is_lent: bool,
     },
+}
+
+/// As much of the content as a drain needs, which is quicker to read.
+pub(super) enum Kind {
+    Single(NonNull<u8>),
+    Repeated(NonNull<u8>),
+    Hole,
+    Boundary,
 }
 
 impl Slot {
@@ -91,14 +99,13 @@ impl Slot {
     pub(super) fn content(self) -> Content {
         let is_protected = self.0 & PROTECTED != 0;
         if self.0 & BOUNDARY != 0 {
-            return Content::Boundary { enclosing: self.enclosing(), is_guarded: is_protected };
+            return Content::Boundary { is_guarded: is_protected };
         }
         let releases = if self.0 & REPEATED == 0 { 1 } else { 1 + (self.0 >> REPEAT_SHIFT) };
-        NonZero::new(self.address()).map_or(Content::Hole, |address| Content::Object {
-            address,
-            releases,
-            is_lent: is_protected,
-        })
+        match flat::non_null(self.address() as *mut u8) {
+            Some(object) => Content::Object { object, releases, is_lent: is_protected },
+            None => Content::Hole,
+        }
     }
 
     /// This slot with one more release, if `entry` is of the same object and there is room.
@@ -114,10 +121,16 @@ impl Slot {
         Some(Self(self.0.checked_add(REPEAT)? | REPEATED | entry.0 & PROTECTED))
     }
 
-    /// The object, if the slot stands for one release of it.
     #[inline(always)]
-    pub(super) fn single_object(self) -> Option<NonZero<usize>> {
-        if self.0 & (BOUNDARY | REPEATED) == 0 { NonZero::new(self.0 & !PROTECTED) } else { None }
+    pub(super) fn kind(self) -> Kind {
+        if self.0 & (BOUNDARY | REPEATED) == 0 {
+            let object = flat::non_null((self.0 & !PROTECTED) as *mut u8);
+            if let Some(object) = object { Kind::Single(object) } else { Kind::Hole }
+        } else if let Content::Object { object, .. } = self.content() {
+            Kind::Repeated(object)
+        } else {
+            Kind::Boundary
+        }
     }
 
     /// This object slot with one release fewer. It must stand for at least two.
@@ -133,7 +146,7 @@ mod tests {
 
     fn read(slot: Slot) -> Option<(usize, usize)> {
         match slot.content() {
-            Content::Object { address, releases, .. } => Some((address.get(), releases)),
+            Content::Object { object, releases, .. } => Some((object.addr().get(), releases)),
             _ => None,
         }
     }

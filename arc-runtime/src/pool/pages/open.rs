@@ -3,16 +3,21 @@
 //! A token is only a number. The types here are made by finding it in the chain, or from a guard,
 //! and so may be followed to their boundary (I8).
 
-use super::page::{Page, Place, Top};
+use super::Pages;
+use super::page::Place;
 use super::slot::{Content, Slot, Token};
-use super::stack::Stack;
 use crate::platform::report::fatal;
 
-/// An open pool of this thread. The stack keeps none over a release, which may end it.
+/// An open pool of this thread.
 #[derive(Clone, Copy)]
-struct OpenPool(Token);
+pub(super) struct OpenPool(Token);
 
 impl OpenPool {
+    #[inline(always)]
+    pub(super) fn address(self) -> usize {
+        self.0.0
+    }
+
     /// Where its boundary is, unless it is a placeholder.
     #[inline(always)]
     fn place(self) -> Option<Place> {
@@ -34,7 +39,7 @@ impl OpenPool {
     #[inline(always)]
     fn is_guarded(self) -> bool {
         match self.boundary().content() {
-            Content::Boundary { is_guarded, .. } => is_guarded,
+            Content::Boundary { is_guarded } => is_guarded,
             _ => fatal(format_args!("autorelease pool boundary {:#x} is corrupt", self.0.0)),
         }
     }
@@ -44,34 +49,27 @@ impl OpenPool {
     }
 }
 
-/// An open pool that the holder may end: it has no guard, or its guard is ending.
-#[derive(Clone, Copy)]
-pub(super) struct Closing(OpenPool);
+/// The right to end a guard's pool. Nothing else can, so it stays open until this is used.
+pub(crate) struct Closing(pub(super) OpenPool);
 
 impl Closing {
     /// # Safety
-    /// The token is that of a guard of this thread, which is ending.
+    /// The token is of a pool that was pushed as guarded, and this is the only call for that pool.
+    /// The result goes to the pages that it was pushed on.
     #[inline(always)]
-    pub(super) unsafe fn of_guard(token: Token) -> Self {
+    pub(crate) unsafe fn of_guard(token: Token) -> Self {
         Self(OpenPool(token))
-    }
-
-    /// Its boundary, if nothing on the page is newer.
-    #[inline(always)]
-    pub(super) fn top_of(self, page: Page) -> Option<Top> {
-        // SAFETY: the pool is open (I8).
-        unsafe { page.top_at(self.0.0) }
     }
 }
 
 /// What a token turns out to name.
 pub(super) enum Found {
-    Unguarded(Closing),
+    Unguarded(OpenPool),
     Guarded,
     NoOpenPool,
 }
 
-impl Stack {
+impl Pages {
     #[inline(always)]
     fn innermost_pool(&self) -> Option<OpenPool> {
         if self.has_pool() { Some(OpenPool(self.innermost.get())) } else { None }
@@ -83,9 +81,9 @@ impl Stack {
 
     /// The innermost pool, if it has this token and no guard.
     #[inline(always)]
-    pub(super) fn try_close_innermost(&self, token: Token) -> Option<Closing> {
+    pub(super) fn innermost_if_unguarded(&self, token: Token) -> Option<OpenPool> {
         match self.innermost_pool() {
-            Some(pool) if pool.0.0 == token.0 && !pool.is_guarded() => Some(Closing(pool)),
+            Some(pool) if pool.0.0 == token.0 && !pool.is_guarded() => Some(pool),
             _ => None,
         }
     }
@@ -96,7 +94,7 @@ impl Stack {
             // This also checks the boundary, before its link is followed.
             let is_guarded = pool.is_guarded();
             if pool.0 == token {
-                return if is_guarded { Found::Guarded } else { Found::Unguarded(Closing(pool)) };
+                return if is_guarded { Found::Guarded } else { Found::Unguarded(pool) };
             }
             next = pool.enclosing();
         }
@@ -105,7 +103,7 @@ impl Stack {
 
     /// Where the pool's boundary is, once the thread has a page.
     #[inline(always)]
-    pub(super) fn boundary_of(&self, Closing(pool): Closing) -> Option<Place> {
+    pub(super) fn boundary_of(&self, pool: OpenPool) -> Option<Place> {
         OpenPool(self.resolve(pool.0)).place()
     }
 }
