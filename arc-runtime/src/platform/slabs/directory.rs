@@ -6,7 +6,7 @@
 
 use std::cell::Cell;
 
-use super::page::{Link, Page};
+use super::page::Page;
 
 const FEWEST_BUCKETS: usize = 16;
 
@@ -27,18 +27,18 @@ impl Directory {
         &self.buckets.as_slice()[(hash >> 32) as usize & (self.buckets.len() - 1)]
     }
 
-    pub(super) fn holding(&self, block: Link) -> Option<Page> {
+    pub(super) fn holding(&self, block: usize) -> Option<Page> {
         if self.len == 0 {
             return None;
         }
-        match self.search(block as usize, block) {
-            None => self.search((block as usize).wrapping_sub(Page::BYTES), block),
+        match self.search(block, block) {
+            None => self.search(block.wrapping_sub(Page::BYTES), block),
             found => found,
         }
     }
 
     #[inline(always)]
-    fn search(&self, address: usize, block: Link) -> Option<Page> {
+    fn search(&self, address: usize, block: usize) -> Option<Page> {
         let mut candidate = self.bucket(address).get();
         while let Some(page) = candidate
             && !page.holds(block)

@@ -7,14 +7,15 @@
 //! A block is held by one bin, one page or one user at a time (I10).
 
 mod directory;
+mod free_list;
 mod page;
 mod shelf;
 mod size;
 
 use std::alloc::{self, Layout};
-use std::ptr::{self, NonNull};
+use std::ptr::NonNull;
 
-use self::page::Link;
+use self::free_list::FreeList;
 use self::size::{SIZES, SizeClass};
 use super::flat::{self, FlatCell};
 use super::switches;
@@ -29,7 +30,8 @@ const FEWEST_BLOCKS_IN_A_BIN: usize = 8;
 #[derive(Clone, Copy)]
 pub(crate) struct Shape {
     layout: Layout,
-    size: Option<SizeClass>,
+    /// The index of its size, or `SIZES` if it has none. An `Option` would cost a debug build more.
+    bin: usize,
 }
 
 impl Shape {
@@ -38,7 +40,8 @@ impl Shape {
     #[inline]
     pub(crate) const fn new(layout: Layout) -> Self {
         assert!(layout.size() != 0);
-        Self { layout, size: SizeClass::of(layout) }
+        let bin = if let Some(size) = SizeClass::of(layout) { size.index() } else { SIZES };
+        Self { layout, bin }
     }
 
     pub(crate) const fn of<T>() -> Self {
@@ -49,7 +52,7 @@ impl Shape {
 /// Free blocks of one size.
 #[derive(Default)]
 struct Bin {
-    list: FlatCell<Link>,
+    list: FreeList,
     /// How many more it takes. It stays zero if caches are disabled.
     room: FlatCell<usize>,
     limit: FlatCell<usize>,
@@ -74,9 +77,8 @@ impl Default for Bins {
 impl Drop for Bins {
     fn drop(&mut self) {
         for (size, bin) in SizeClass::all().zip(&self.0) {
-            if !bin.list.get().is_null() {
-                // SAFETY: a bin holds unused blocks of its own size (I10).
-                unsafe { shelf::give_back(size, bin.list.get()) };
+            if !bin.list.is_empty() {
+                shelf::give_back(size, &bin.list);
             }
         }
     }
@@ -85,13 +87,11 @@ impl Drop for Bins {
 /// Uninitialised memory of the shape, whose provenance is exposed.
 #[inline(always)]
 pub(crate) fn allocate(shape: &Shape) -> NonNull<u8> {
-    if let Some(size) = shape.size
+    if shape.bin < SIZES
         && let Some(bins) = Bins::cached()
     {
-        let bin = &bins.0[size.index()];
-        if let Some(block) = flat::non_null(bin.list.get()) {
-            // SAFETY: a block in a bin is ours, and starts with its link (I10).
-            bin.list.set(*unsafe { flat::borrow(block.as_ptr() as *const Link) });
+        let bin = &bins.0[shape.bin];
+        if let Some(block) = flat::non_null(bin.list.pop()) {
             bin.room.set(bin.room.get().wrapping_add(1));
             return block;
         }
@@ -103,24 +103,27 @@ pub(crate) fn allocate(shape: &Shape) -> NonNull<u8> {
 /// The block came from [`allocate`] with this shape, and nothing uses it again.
 #[inline(always)]
 pub(crate) unsafe fn free(block: NonNull<u8>, shape: &Shape) {
-    if let Some(size) = shape.size
+    if shape.bin < SIZES
         && let Some(bins) = Bins::cached()
     {
-        let bin = &bins.0[size.index()];
+        let bin = &bins.0[shape.bin];
         let room = bin.room.get();
         if room != 0 {
-            // SAFETY: the caller gave the block up, and every size has room for a link (I10).
-            *unsafe { flat::borrow_mut(block.as_ptr() as *mut Link) } = bin.list.get();
-            bin.list.set(block.as_ptr());
+            // SAFETY: the caller gave the block up. A bin has room only if caches are on, and then
+            // every block of its size is from a page (I10).
+            unsafe { bin.list.push(block.as_ptr()) };
             return bin.room.set(room.wrapping_sub(1));
         }
     }
-    // SAFETY: the caller's promise is the one that this asks for (I10).
+    // SAFETY: the caller gave the block up, and no bin has taken it (I10).
     unsafe { free_slowly(block, shape.layout) }
 }
 
 fn slab_size(shape: &Shape) -> Option<SizeClass> {
-    shape.size.filter(|_| !are_disabled())
+    match SizeClass::with_index(shape.bin) {
+        Some(size) if !are_disabled() => Some(size),
+        _ => None,
+    }
 }
 
 /// Does every block come straight from the global allocator?
@@ -144,7 +147,7 @@ extern "C" fn allocate_slowly(layout: Layout) -> NonNull<u8> {
         return block;
     };
     let bin = &Bins::current().0[size.index()];
-    if bin.list.get().is_null() {
+    if bin.list.is_empty() {
         // A bin is filled to half its limit, so that it does not swing between empty and full.
         let limit = bin.doubled_limit(size);
         let (list, count) = shelf::borrow(size, limit / 2);
@@ -169,8 +172,7 @@ unsafe extern "C" fn free_slowly(block: NonNull<u8>, layout: Layout) {
     };
     let bin = &Bins::current().0[size.index()];
     if bin.room.get() == 0 {
-        // SAFETY: a bin holds unused blocks of its own size, and lets go of them here (I10).
-        let runs = unsafe { shelf::give_back(size, bin.list.replace(ptr::null_mut())) };
+        let runs = shelf::give_back(size, &bin.list);
         if bin.is_draining.replace(true) && runs > FEWEST_BLOCKS_IN_A_BIN {
             bin.limit.set(FEWEST_BLOCKS_IN_A_BIN);
         } else if runs <= FEWEST_BLOCKS_IN_A_BIN / 4 {
@@ -198,11 +200,7 @@ mod tests {
         let Some(size) = slab_size(&shape) else { return assert!(are_disabled()) };
         let bin = &Bins::current().0[size.index()];
         let check = || {
-            let first = NonNull::new(bin.list.get());
-            // SAFETY: a block in a bin starts with its link (I10).
-            let next = |block: &NonNull<u8>| NonNull::new(unsafe { block.cast().read() });
-            let held = std::iter::successors(first, next).count();
-            assert_eq!(held + bin.room.get(), bin.limit.get());
+            assert_eq!(bin.list.len() + bin.room.get(), bin.limit.get());
             assert!(bin.limit.get() * size.bytes() <= MOST_BYTES_IN_A_BIN);
         };
         let blocks: Vec<_> = (0..1000).map(|_| allocate(&shape)).inspect(|_| check()).collect();

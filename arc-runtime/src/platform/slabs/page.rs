@@ -1,11 +1,13 @@
 //! A slab page: its own record, and then blocks of one size.
 //!
-//! It belongs to no thread. The lock of the shelf that it is on guards the record (I10).
+//! It has one holder at a time: a shelf, the spares, or the call that is moving it between them.
+//! Only the holder keeps a `Page`, which is not `Send`, and so only the holder uses the record (I10).
 
 use std::alloc::{self, Layout};
 use std::cell::Cell;
-use std::ptr::{self, NonNull};
+use std::ptr::NonNull;
 
+use super::free_list::FreeList;
 use super::size::SizeClass;
 use crate::platform::report::fatal;
 
@@ -15,13 +17,10 @@ const LAYOUT: Layout = match Layout::from_size_align(Page::BYTES, align_of::<Rec
     Err(_) => unreachable!(),
 };
 
-/// Free blocks, each of which starts with the address of the next. Null ends the list.
-pub(super) type Link = *mut u8;
-
 #[derive(Default)]
 pub(super) struct Record {
     /// Blocks that have come back.
-    pub(super) returned: Cell<Link>,
+    pub(super) returned: FreeList,
     pub(super) returned_count: Cell<usize>,
     /// How many blocks from the first have ever been handed out. The rest are untouched.
     pub(super) carved: Cell<usize>,
@@ -36,9 +35,6 @@ pub(super) struct Record {
 /// A live page, whose record this thread may use.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Page(NonNull<Record>);
-
-// SAFETY: pages belong to no thread, and their shelf's lock guards their records (I10).
-unsafe impl Send for Page {}
 
 impl Page {
     pub(super) const BYTES: usize = 32 * 1024;
@@ -75,8 +71,8 @@ impl Page {
     }
 
     #[inline(always)]
-    pub(super) fn holds(self, block: Link) -> bool {
-        (block as usize).wrapping_sub(self.0.as_ptr() as usize) < Self::BYTES
+    pub(super) fn holds(self, block: usize) -> bool {
+        block.wrapping_sub(self.0.as_ptr() as usize) < Self::BYTES
     }
 
     /// Starts an empty page afresh, for blocks of this size.
@@ -84,12 +80,12 @@ impl Page {
         let record = self.record();
         let room = self.start().addr() + Self::BYTES - self.block(0, size).addr();
         record.capacity.set(room / size.bytes());
-        record.returned.set(ptr::null_mut());
+        record.returned.set(FreeList::default());
         record.returned_count.set(0);
         record.carved.set(0);
     }
 
-    pub(super) fn block(self, index: usize, size: SizeClass) -> Link {
+    pub(super) fn block(self, index: usize, size: SizeClass) -> *mut u8 {
         let first = |start: usize| (start + size_of::<Record>()).next_multiple_of(size.align());
         self.start().map_addr(first).wrapping_add(index * size.bytes())
     }

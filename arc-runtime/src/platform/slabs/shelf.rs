@@ -1,16 +1,16 @@
 //! The pages that all threads share: a shelf for each block size, and a few spare pages.
 //!
 //! Threads borrow and return blocks in batches. A page goes back to the global allocator as soon as
-//! all its blocks have, unless it is kept as a spare.
-
-use std::ptr;
+//! all its blocks have, unless it is kept as a spare. No `Page` on a shelf leaves the methods of
+//! `Shelf`, which run under its lock.
 
 use super::directory::Directory;
-use super::page::{Link, Page, PageList};
+use super::free_list::FreeList;
+use super::page::{Page, PageList};
 use super::size::{SIZES, SizeClass};
 use crate::platform::copies::refuse_another_copys_object;
 use crate::platform::lock::locks;
-use crate::platform::{flat, os};
+use crate::platform::os;
 
 /// Enough that a program whose heap swings a little does not go to the global allocator each time.
 const MOST_SPARE_PAGES: usize = (1 << 20) / Page::BYTES;
@@ -20,6 +20,9 @@ struct Shelf {
     with_room: PageList,
     all: Directory,
 }
+
+// SAFETY: it is the one holder of its pages, which belong to no thread (I10).
+unsafe impl Send for Shelf {}
 
 locks! {
     static SHELVES: [Shelf; SIZES] =
@@ -32,47 +35,98 @@ struct Spares {
     freed: usize,
 }
 
+// SAFETY: it is the one holder of its pages, which belong to no thread (I10).
+unsafe impl Send for Spares {}
+
 locks! {
     static SPARES: [Spares; 1] = Spares { pages: PageList::new(), freed: 0 }, Leaf;
 }
 
+/// Blocks that have left a shelf.
+enum Loan {
+    Returned {
+        list: FreeList,
+        count: usize,
+    },
+    /// Side by side, and never used. They are linked once the lock is given up.
+    Fresh {
+        first: *mut u8,
+        count: usize,
+    },
+}
+
+impl Shelf {
+    fn add(&mut self, page: Page) {
+        self.all.add(page);
+        self.with_room.add(page);
+    }
+
+    #[inline(always)]
+    fn lend(&mut self, size: SizeClass, most_fresh: usize) -> Option<Loan> {
+        let page = self.with_room.first()?;
+        let record = page.record();
+        let (carved, capacity) = (record.carved.get(), record.capacity.get());
+        let loan = if record.returned.is_empty() {
+            let count = most_fresh.min(capacity - carved);
+            record.carved.set(carved + count);
+            Loan::Fresh { first: page.block(carved, size), count }
+        } else {
+            Loan::Returned { list: record.returned.take(), count: record.returned_count.take() }
+        };
+        if record.carved.get() == capacity {
+            self.with_room.remove(page);
+        }
+        Some(loan)
+    }
+
+    /// Takes back the first blocks of a list, for as long as they share a page. If that makes the
+    /// page whole, it leaves the shelf.
+    #[inline(always)]
+    fn take_back_run(&mut self, list: &FreeList) -> Option<Page> {
+        let Some(page) = self.all.holding(list.first()) else { refuse_another_copys_object() };
+        let record = page.record();
+        let before = record.returned_count.get();
+        let returned = before + list.move_run(page, &record.returned);
+        record.returned_count.set(returned);
+        if before == 0 && record.carved.get() == record.capacity.get() {
+            self.with_room.add(page);
+        }
+        if returned != record.carved.get() {
+            return None;
+        }
+        self.with_room.remove(page);
+        self.all.remove(page);
+        Some(page)
+    }
+}
+
 /// Gives a list of free blocks, and its length: all that have come back to one page, or else up to
 /// `most_fresh` untouched ones.
-pub(super) fn borrow(size: SizeClass, most_fresh: usize) -> (Link, usize) {
+pub(super) fn borrow(size: SizeClass, most_fresh: usize) -> (FreeList, usize) {
     let mut shelf = SHELVES.lock(size.index());
-    let page = if let Some(page) = shelf.with_room.first() {
-        page
-    } else {
+    let loan = loop {
+        if let Some(loan) = shelf.lend(size, most_fresh) {
+            break loan;
+        }
         drop(shelf);
         let page = empty_page(most_fresh * size.bytes());
         page.format(size);
         shelf = SHELVES.lock(size.index());
-        shelf.all.add(page);
-        shelf.with_room.add(page);
-        page
+        shelf.add(page);
     };
-    let (record, capacity) = (page.record(), page.record().capacity.get());
-    let returned = (record.returned.replace(ptr::null_mut()), record.returned_count.take());
-    let first_fresh = record.carved.get();
-    let fresh = if returned.1 == 0 { most_fresh.min(capacity - first_fresh) } else { 0 };
-    record.carved.set(first_fresh + fresh);
-    if first_fresh + fresh == capacity {
-        shelf.with_room.remove(page);
-    }
     drop(shelf);
-    if fresh == 0 {
-        return returned;
+    let (first, count) = match loan {
+        Loan::Returned { list, count } => return (list, count),
+        Loan::Fresh { first, count } => (first, count),
+    };
+    let (list, bytes) = (FreeList::default(), size.bytes());
+    let (mut block, mut left) = (first.wrapping_add(count * bytes), count);
+    while left != 0 {
+        (block, left) = (block.wrapping_sub(bytes), left - 1);
+        // SAFETY: the block is one of those just carved for this call, from a page of this size (I10).
+        unsafe { list.push(block) };
     }
-
-    let (first, bytes) = (page.block(first_fresh, size), size.bytes());
-    let (mut block, mut next) = (first.wrapping_add(fresh * bytes), ptr::null_mut());
-    while block != first {
-        block = block.wrapping_sub(bytes);
-        // SAFETY: the block is one of those just carved, which are ours alone (I10).
-        *unsafe { flat::borrow_mut(block as *mut Link) } = next;
-        next = block;
-    }
-    (first, fresh)
+    (list, count)
 }
 
 fn empty_page(bytes_wanted: usize) -> Page {
@@ -91,36 +145,14 @@ fn empty_page(bytes_wanted: usize) -> Page {
     page
 }
 
-/// Takes back a list of blocks, and says how often the page changed along it.
-///
-/// # Safety
-/// The blocks are of this size and from [`borrow`], and nothing uses them again.
-pub(super) unsafe fn give_back(size: SizeClass, mut list: Link) -> usize {
+/// Empties a list, and says how often the page changed along it. A block that is from no page of
+/// this size aborts.
+pub(super) fn give_back(size: SizeClass, list: &FreeList) -> usize {
     let (mut emptied, mut runs) = (PageList::new(), 0);
     let mut guard = SHELVES.lock(size.index());
     let shelf = &mut *guard;
-    while list.addr() != 0 {
-        let Some(page) = shelf.all.holding(list) else { refuse_another_copys_object() };
-        let record = page.record();
-        // Neighbours in the list mostly share a page, and go back to it in one piece.
-        let (first, mut count) = (list, 1);
-        // SAFETY: each block of the list is ours, and starts with its link (I10).
-        unsafe {
-            let mut tail = flat::borrow_mut(first as *mut Link);
-            while page.holds(*tail) {
-                tail = flat::borrow_mut(*tail as *mut Link);
-                count += 1;
-            }
-            list = std::mem::replace(tail, record.returned.replace(first));
-        }
-        let returned_before = record.returned_count.get();
-        record.returned_count.set(returned_before + count);
-        if returned_before == 0 && record.carved.get() == record.capacity.get() {
-            shelf.with_room.add(page);
-        }
-        if returned_before + count == record.carved.get() {
-            shelf.with_room.remove(page);
-            shelf.all.remove(page);
+    while !list.is_empty() {
+        if let Some(page) = shelf.take_back_run(list) {
             emptied.add(page);
         }
         runs += 1;
@@ -128,7 +160,7 @@ pub(super) unsafe fn give_back(size: SizeClass, mut list: Link) -> usize {
     drop(guard);
     while let Some(page) = emptied.pop() {
         if !try_keep_as_spare(page) {
-            // SAFETY: every block was found back above, and the page taken off its shelf (I10).
+            // SAFETY: its shelf gave it up with every block back, and it has just left `emptied` (I10).
             unsafe { page.free() }
         }
     }

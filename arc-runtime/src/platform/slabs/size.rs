@@ -29,12 +29,18 @@ impl SizeClass {
         }
     }
 
+    #[inline(always)]
+    #[expect(clippy::cast_possible_truncation, reason = "the index has been found small")]
+    pub(super) fn with_index(index: usize) -> Option<Self> {
+        if index < SIZES { Some(Self(index as u8)) } else { None }
+    }
+
     pub(super) fn all() -> impl Iterator<Item = Self> {
         (0..).take(SIZES).map(Self)
     }
 
     #[inline(always)]
-    pub(super) fn index(self) -> usize {
+    pub(super) const fn index(self) -> usize {
         self.0 as usize
     }
 
