@@ -22,17 +22,18 @@ impl Conformance {
     /// That of the class `C` to the protocol whose `dyn` type is `P`.
     #[must_use]
     pub const fn new<C: Class, P: ?Sized + AdoptedBy<C> + 'static>() -> Self {
-        Self::by(adopt::<C, P>)
+        Self::of_any::<C, P>()
     }
 
-    const fn by<P: ?Sized + 'static>(cast: Cast<P>) -> Self {
+    const fn of_any<C, P: ?Sized + AdoptedBy<C> + 'static>() -> Self {
+        let cast: Cast<P> = adopt::<C, P>;
         // SAFETY: a `Cast` is a function pointer (I7).
         Self { protocol: TypeId::of::<P>(), cast: unsafe { ErasedFn::new(cast) } }
     }
 }
 
 /// # Safety
-/// The object is a live `C`.
+/// The object is alive, and may be read as a `C`.
 unsafe fn adopt<C, P: ?Sized + AdoptedBy<C>>(object: NonNull<u8>) -> NonNull<P> {
     // SAFETY: the caller vouches for the type (I7).
     NonNull::from_ref(P::adopt(unsafe { object.cast().as_ref() }))
@@ -40,8 +41,8 @@ unsafe fn adopt<C, P: ?Sized + AdoptedBy<C>>(object: NonNull<u8>) -> NonNull<P> 
 
 /// What every object is, and then what every thread-safe one is.
 const UNIVERSAL: &[Conformance; 2] = &[
-    Conformance::by::<dyn Object>(|object| object.cast::<Opaque>()),
-    Conformance::by::<dyn Object + Send + Sync>(|object| object.cast::<Opaque>()),
+    Conformance::of_any::<Opaque, dyn Object>(),
+    Conformance::of_any::<Opaque, dyn Object + Send + Sync>(),
 ];
 
 #[inline]

@@ -120,12 +120,7 @@ impl<V: OwningHandle> Qualifier for StrongRef<V> {
 
     #[inline(always)]
     fn load_unlocked(field: &FieldLock<Self>, outlook: Outlook) -> Option<V> {
-        retain_peeked(
-            field,
-            outlook,
-            #[inline(always)]
-            |this| &this.0,
-        )
+        retain_peeked(field, outlook)
     }
 
     fn report_retain(loaded: &V) {
@@ -133,19 +128,37 @@ impl<V: OwningHandle> Qualifier for StrongRef<V> {
     }
 }
 
+/// A qualifier that is only a handle. Neither of the two looks at the object to give that.
+trait Owning<V>: Pointer {
+    fn handle(&self) -> &V;
+}
+
+impl<V: OwningHandle> Owning<V> for StrongRef<V> {
+    #[inline(always)]
+    fn handle(&self) -> &V {
+        &self.0
+    }
+}
+
+impl<V: OwningHandle> Owning<V> for CopiedRef<V> {
+    #[inline(always)]
+    fn handle(&self) -> &V {
+        &self.0.0
+    }
+}
+
 /// Reads a strong field with no lock, if it holds nil, a tagged value, or an object that this thread
 /// counts by itself.
 #[inline(always)]
-fn retain_peeked<Q: Pointer, V: OwningHandle>(
+fn retain_peeked<Q: Owning<V>, V: OwningHandle>(
     field: &FieldLock<Q>,
     outlook: Outlook,
-    handle: impl FnOnce(&Q) -> &V,
 ) -> Option<V> {
     // SAFETY: only the address is used until the object is retained. A slot proves that it is
     // alive, and is the one that was peeked, since this thread has filled none meanwhile (I16).
     unsafe {
         let Some(peeked) = field.peek() else { return None };
-        let handle = handle(&peeked);
+        let handle = Q::handle(&peeked);
         let address = handle.address();
         if address != 0 && address & tagged::MARKER == 0 {
             let Some(record) = outlook.record() else { return None };
@@ -183,12 +196,7 @@ impl<V: OwningHandle<Object: Copying>> Qualifier for CopiedRef<V> {
 
     #[inline(always)]
     fn load_unlocked(field: &FieldLock<Self>, outlook: Outlook) -> Option<V> {
-        retain_peeked(
-            field,
-            outlook,
-            #[inline(always)]
-            |this| &this.0.0,
-        )
+        retain_peeked(field, outlook)
     }
 
     fn report_retain(loaded: &V) {

@@ -12,7 +12,7 @@ use crate::object::birth::{self, Described};
 use crate::object::descriptor::Descriptor;
 use crate::object::header::{Counting, Header};
 use crate::object::instance::Instance;
-use crate::object::reference::{Form, ObjectRef};
+use crate::object::reference::ObjectRef;
 use crate::platform::panics::Panics;
 use crate::platform::report::fatal;
 use crate::platform::slabs::Shape;
@@ -76,21 +76,21 @@ pub struct CClass {
 impl CClass {
     #[inline]
     pub(super) fn of(object: ObjectRef) -> Option<&'static Self> {
-        let Form::Heap(descriptor) = object.form() else { return None };
-        Self::starting_with(descriptor)
+        Self::named_by(object.counted()?.get())
     }
 
     #[inline]
-    fn starting_with(descriptor: &'static Descriptor) -> Option<&'static Self> {
+    fn named_by(header: &Header) -> Option<&'static Self> {
+        let descriptor = header.class();
         let class = ptr::with_exposed_provenance::<Self>(ptr::from_ref(descriptor).addr());
-        // SAFETY: an object's descriptor with this type id starts a `CClass` (I7).
+        // SAFETY: only `instantiate` makes a header with this type id, and from a `CClass` (I7).
         (descriptor.type_id == TypeId::of::<MadeInC>()).then(|| unsafe { &*class })
     }
 
-    /// # Safety
-    /// `ATOMIC` is the class's threading.
+    /// Makes an object, at +1. It panics unless `ATOMIC` is the class's threading.
     #[inline]
-    unsafe fn instantiate<const ATOMIC: bool>(&'static self) -> ObjectPointer {
+    fn instantiate<const ATOMIC: bool>(&'static self) -> ObjectPointer {
+        assert!(self.descriptor.is_thread_safe == ATOMIC);
         let (header, _) = birth::new_header(&self.descriptor, CObject::<ATOMIC>::COUNTING);
         // SAFETY: the header is for this class, whose shape is a header and then the payload (I1).
         unsafe {
@@ -111,7 +111,7 @@ struct CObject<const ATOMIC: bool>(Header);
 impl<const ATOMIC: bool> CObject<ATOMIC> {
     #[inline]
     fn class(&self) -> &'static CClass {
-        CClass::starting_with(self.0.class()).expect("only `instantiate` makes one")
+        CClass::named_by(&self.0).expect("only `instantiate` makes one")
     }
 }
 
@@ -206,13 +206,11 @@ pub unsafe extern "C" fn arc_class_new(
 /// -->
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn arc_object_new(cls: *const CClass) -> ObjectPointer {
-    // SAFETY: a class lasts for ever, and its descriptor has its threading (I7).
-    unsafe {
-        match cls.as_ref() {
-            None => ptr::null_mut(),
-            Some(class) if class.descriptor.is_thread_safe => class.instantiate::<true>(),
-            Some(class) => class.instantiate::<false>(),
-        }
+    // SAFETY: `arc_class_new` leaked the class, so it lasts for ever (I7).
+    match unsafe { cls.as_ref() } {
+        None => ptr::null_mut(),
+        Some(class) if class.descriptor.is_thread_safe => class.instantiate::<true>(),
+        Some(class) => class.instantiate::<false>(),
     }
 }
 

@@ -209,19 +209,18 @@ pub(super) enum Access {
 /// The live objects of the checks, oldest first. The caller mutes events, since this
 /// retains under the lock.
 pub(super) fn members(of: &[ScopeId], only_own_confined: bool) -> Vec<Member> {
-    let Registry { records, scopes } = &mut *lock();
+    let registry @ Registry { records, scopes } = &*lock();
     let (me, mut members) = (THREAD.with(|thread| *thread), Vec::new());
     let (first_home, last_home) =
         if only_own_confined { (Some(me), Some(me)) } else { (None, Some(usize::MAX)) };
     let wanted = (first_home, 0, 0)..=(last_home, usize::MAX, usize::MAX);
     for data in of.iter().filter_map(|id| scopes.get(id)) {
-        for &(home, serial, address) in data.made.range(wanted.clone()) {
+        for &(_, serial, address) in data.made.range(wanted.clone()) {
             if let Some(record) = records.get(&address)
                 && record.origin.serial == serial
                 && !record.is_older
             {
-                let access =
-                    record.access(address, home == Some(me)).unwrap_or(Access::Unreachable);
+                let access = registry.access(address).unwrap_or(Access::Unreachable);
                 members.push(Member {
                     address,
                     class: record.class,
@@ -240,20 +239,21 @@ pub(super) fn members(of: &[ScopeId], only_own_confined: bool) -> Vec<Member> {
 pub(super) fn find(address: usize) -> Option<Member> {
     let registry = lock();
     let record = registry.records.get(&address)?;
-    let access = record.access(address, record.home == Some(THREAD.with(|thread| *thread)))?;
+    let access = registry.access(address)?;
     Some(Member { address, class: record.class, origin: None, access })
 }
 
-impl Record {
-    fn access(&self, address: usize, is_own: bool) -> Option<Access> {
-        if self.home.is_some() && !is_own {
-            return Some(Access::Noted(self.note.as_deref()?.clone()));
+impl Registry {
+    fn access(&self, address: usize) -> Option<Access> {
+        let record = self.records.get(&address)?;
+        if record.home.is_some_and(|home| home != THREAD.with(|thread| *thread)) {
+            return Some(Access::Noted(record.note.as_deref()?.clone()));
         }
-        if let Some(weak) = &self.weak {
+        if let Some(weak) = &record.weak {
             return weak.borrow().load().map(Access::Retained);
         }
-        // SAFETY: it is a confined object of this thread, and is allocated while it has a record.
-        // One that is dying is only asked whether it is (I2, I3).
+        // SAFETY: with no weak reference it is confined, and its home is this thread (I3). It is
+        // allocated while it has a record, and if it is dying is only asked whether it is (I2).
         let object =
             unsafe { ObjectRef::from_ptr(std::ptr::with_exposed_provenance_mut(address)) }?;
         (!object.counted()?.get().is_dying()).then(|| Access::Retained(object.retain()))

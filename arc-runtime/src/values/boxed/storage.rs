@@ -200,9 +200,16 @@ pub(super) fn new_cyclic<T: 'static, B: BoxClass<Value = T>>(
 /// Memory that is given back if filling it panics.
 struct Reserved(NonNull<u8>, Shape);
 
+impl Reserved {
+    #[inline(always)]
+    fn new(shape: Shape) -> Self {
+        Self(slabs::allocate(&shape), shape)
+    }
+}
+
 impl Drop for Reserved {
     fn drop(&mut self) {
-        // SAFETY: it was allocated with this shape, and never became an object (I10).
+        // SAFETY: `new` allocated it with this shape, and it never became an object (I10).
         unsafe { slabs::free(self.0, &self.1) }
     }
 }
@@ -215,8 +222,7 @@ unsafe fn with_tail<E: 'static, B: BoxClass<Value: Placed<Head = Length<E>>>>(
     length: usize,
     fill: impl FnOnce(&mut [MaybeUninit<E>]),
 ) -> Strong<B> {
-    let shape = Shape::new(layout_with_tail::<E>(length));
-    let reserved = Reserved(slabs::allocate(&shape), shape);
+    let reserved = Reserved::new(Shape::new(layout_with_tail::<E>(length)));
     let memory = reserved.0.cast::<B>();
     // SAFETY: the memory has room for a `B` and then the items (I10). With both it is an object
     // (I1), whose first count the handle takes (I2).
