@@ -39,7 +39,8 @@ impl<T: 'static> Deref for Global<T> {
             let found = values.iter().find(|(global, _)| *global == ptr::from_ref(self).addr());
             found.and_then(|(_, value)| value.downcast_ref::<T>()).map(ptr::from_ref)
         });
-        // SAFETY: the box stays until the next run starts, and no reference outlives its run.
+        // SAFETY: the box is this system thread's (I3), and stays until `reset` starts the next run.
+        // No reference outlives its run.
         unsafe { &*value.expect("a global is used only inside a model") }
     }
 }

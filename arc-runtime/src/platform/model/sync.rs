@@ -82,7 +82,7 @@ pub(crate) struct Word {
     was_updated_atomically: Cell<bool>,
 }
 
-// SAFETY: loom runs every thread of a model on one system thread.
+// SAFETY: loom runs every thread of a model on one system thread, so only that touches the cells (I3).
 unsafe impl Sync for Word {}
 
 impl Word {
@@ -189,7 +189,7 @@ impl Word {
 
     /// A plain read, which loom reports if it races.
     pub(crate) fn read(&self) -> usize {
-        // SAFETY: loom runs every thread on one system thread, and only pretends that this races.
+        // SAFETY: only loom's one system thread touches the word (I3), so a race is only reported.
         self.access(|atomic| unsafe { atomic.unsync_load() })
     }
 
@@ -291,7 +291,8 @@ impl Backoff {
         let (word, seen) =
             TRAIL.with(|trail| trail.last_read.get()).expect("a wait follows a read");
         loom::thread::yield_now();
-        // SAFETY: the model's memory stays until the run ends.
+        // SAFETY: the word was read in this run. It is in a global, a thread record (I4), or a block,
+        // which the model keeps until the run ends even if it is freed (I10).
         while unsafe { &*word }.newest.get() == seen {
             self.0 += 1;
             if self.0 == 2 {

@@ -2,6 +2,8 @@
 //! that a thread exits.
 
 use std::cell::RefCell;
+use std::mem::ManuallyDrop;
+use std::rc::Rc;
 
 use super::ThreadState;
 
@@ -10,16 +12,15 @@ loom::thread_local! {
 }
 
 pub(super) fn find_or_make<T: ThreadState>() -> &'static T {
-    let state = Box::into_raw(Box::<T>::default());
+    // Forgotten rather than dropped if the thread never ends, since loom is gone by then.
+    let owner = ManuallyDrop::new(Rc::<T>::default());
+    // SAFETY: only `end` drops the state, once the cache no longer refers to it (I14).
+    let state = unsafe { &*Rc::as_ptr(&owner) };
     let end = move || {
         T::cache(None);
-        // SAFETY: the box was made above, and the cache no longer refers to it (I14).
-        drop(unsafe { Box::from_raw(state) });
+        drop(ManuallyDrop::into_inner(owner));
     };
-    // Forgotten rather than dropped if the thread never ends, since loom is gone by then.
     CLEAN_UPS.with(|list| list.borrow_mut().push(Box::new(end)));
-    // SAFETY: the box stays until `end` (I14).
-    let state = unsafe { &*state };
     T::cache(Some(state));
     state
 }
