@@ -5,7 +5,7 @@
 
 use std::cell::Cell;
 
-use super::pages::{Pages, Token};
+use super::pages::{Entry, Pages, Token};
 use super::warnings::{self, CallSite};
 use crate::object::events::{self, Kind};
 use crate::object::reference::OwnedObject;
@@ -32,29 +32,28 @@ impl Stack {
     /// Hands a reference to the innermost pool, or to the end of the thread if there is none.
     #[inline(always)]
     pub(super) fn add(&self, object: OwnedObject, site: CallSite) {
-        let Some(object) = self.receive(object) else { return };
+        let Some(entry) = Entry::new(object) else { return };
+        self.receive(&entry);
         if !self.pages.has_pool() {
-            warnings::missing_pool(object.borrow(), site);
+            warnings::missing_pool(entry.object(), site);
         }
-        self.pages.append(object, false);
+        self.pages.append(entry, false);
     }
 
     /// Gives an entry to one open pool, innermost or not, on behalf of a borrow from that pool.
     #[inline(always)]
     pub(super) fn lend(&self, token: Token, object: OwnedObject) {
-        let Some(object) = self.receive(object) else { return };
-        self.pages.lend(token, object);
+        let Some(entry) = Entry::new(object) else { return };
+        self.receive(&entry);
+        self.pages.lend(token, entry);
     }
 
-    /// Gives the object back unless it is tagged, and so needs no entry.
     #[inline(always)]
-    fn receive(&self, object: OwnedObject) -> Option<OwnedObject> {
-        if object.borrow().is_tagged() {
-            return None;
+    fn receive(&self, entry: &Entry) {
+        if events::ARE_WATCHED {
+            entry.object().report(Kind::Autorelease);
         }
-        object.borrow().report(Kind::Autorelease);
         self.flush_parked();
-        Some(object)
     }
 
     /// Moves an unclaimed result into the pool that was current when it was offered.

@@ -36,7 +36,7 @@ impl Pages {
 
     pub(crate) fn copy_aside(&self) -> Vec<Pending> {
         let aside = self.aside.borrow();
-        aside.values().flatten().map(|object| Pending::new(object.borrow(), 1)).collect()
+        aside.values().flatten().map(|entry| Pending::new(entry.object(), 1)).collect()
     }
 
     /// Cold page first. A corrupt page is reported, and read all the same.

@@ -24,9 +24,9 @@ pub(super) use self::open::Closing;
 pub(super) use self::out_of_order::Debts;
 use self::page::Page;
 pub(super) use self::shrink::{Drain, Popped, Step};
+pub(super) use self::slot::Entry;
 use self::slot::Slot;
 pub(crate) use self::slot::Token;
-use crate::object::reference::OwnedObject;
 use crate::platform::flat::FlatCell;
 use crate::platform::report::fatal;
 use crate::platform::switches;
@@ -41,7 +41,7 @@ pub(super) struct Pages {
     /// Holes, entries set aside, and standing reasons for a pop to take the slow path.
     irregularities: Cell<usize>,
     /// Entries for a pool that is not the innermost, by its token, until it is again.
-    aside: RefCell<BTreeMap<usize, Vec<OwnedObject>>>,
+    aside: RefCell<BTreeMap<usize, Vec<Entry>>>,
     count: Cell<usize>,
     is_exiting: Cell<bool>,
 }
@@ -101,43 +101,43 @@ impl Pages {
         push_with_room(page, Slot::boundary(self.innermost.get(), is_guarded))
     }
 
-    /// Gives a heap object to one open pool, innermost or not, on behalf of a borrow from that pool.
+    /// Gives an entry to one open pool, innermost or not, on behalf of a borrow from that pool.
     #[inline(always)]
-    pub(super) fn lend(&self, token: Token, object: OwnedObject) {
+    pub(super) fn lend(&self, token: Token, entry: Entry) {
         let pool = self.resolve(token);
         if pool.0 == self.innermost.get().0 {
-            self.append(object, true);
+            self.append(entry, true);
         } else {
-            self.set_aside(pool, object);
+            self.set_aside(pool, entry);
         }
     }
 
     #[cold]
-    fn set_aside(&self, pool: Token, object: OwnedObject) {
-        self.aside.borrow_mut().entry(pool.0).or_default().push(object);
+    fn set_aside(&self, pool: Token, entry: Entry) {
+        self.aside.borrow_mut().entry(pool.0).or_default().push(entry);
         self.irregularities.update(|count| count + 1);
     }
 
-    fn take_aside(&self, pool: Token) -> Vec<OwnedObject> {
-        let objects = self.aside.borrow_mut().remove(&pool.0).unwrap_or_default();
-        self.irregularities.update(|count| count - objects.len());
-        objects
+    fn take_aside(&self, pool: Token) -> Vec<Entry> {
+        let entries = self.aside.borrow_mut().remove(&pool.0).unwrap_or_default();
+        self.irregularities.update(|count| count - entries.len());
+        entries
     }
 
     #[inline(always)]
-    pub(super) fn append(&self, object: OwnedObject, is_lent: bool) {
-        let entry = Slot::object(object, is_lent);
+    pub(super) fn append(&self, entry: Entry, is_lent: bool) {
+        let slot = Slot::object(entry, is_lent);
         if let Some(page) = self.hot.get() {
             if let Some(top) = page.checked().top()
-                && let Some(merged) = top.place.get().merged_with(entry)
+                && let Some(merged) = top.place.get().merged_with(slot)
             {
                 return top.place.set(merged);
             }
-            if let Some(_) = page.try_push(entry) {
+            if let Some(_) = page.try_push(slot) {
                 return;
             }
         }
-        push_with_room(self.next_page(), entry);
+        push_with_room(self.next_page(), slot);
     }
 
     /// Makes hot a page with room: the spare, or a new one.

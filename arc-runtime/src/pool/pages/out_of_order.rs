@@ -93,7 +93,7 @@ impl Pages {
             }
         }
         let aside = self.take_aside(Token(boundary.address()));
-        debts.0.extend(aside.into_iter().map(|object| (object.into_pointer().addr(), 1)));
+        debts.0.extend(aside.into_iter().map(|entry| (entry.into_address(), 1)));
         debts
     }
 }

@@ -224,8 +224,8 @@ impl Pages {
         {
             self.remove_hole(top);
         }
-        for object in self.take_aside(self.innermost.get()) {
-            self.append(object, true);
+        for entry in self.take_aside(self.innermost.get()) {
+            self.append(entry, true);
         }
     }
 

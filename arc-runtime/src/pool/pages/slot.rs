@@ -3,9 +3,10 @@
 //! Objects and slots are aligned to a word and tagged values never enter a pool, so the low three
 //! bits are free. A 32-bit word has two, and no high ones, so there a slot is never repeated.
 
+use std::num::NonZero;
 use std::ptr::NonNull;
 
-use crate::object::reference::OwnedObject;
+use crate::object::reference::{ObjectRef, OwnedObject};
 use crate::platform::flat;
 
 const BOUNDARY: usize = 1;
@@ -34,6 +35,27 @@ impl Token {
     #[inline(always)]
     pub(super) fn is_placeholder(self) -> bool {
         self.0 & !PROTECTED == BOUNDARY
+    }
+}
+
+/// A reference that a slot can hold: not a tagged value, which would read as a boundary.
+pub(crate) struct Entry(OwnedObject);
+
+impl Entry {
+    /// A tagged value needs none.
+    #[inline(always)]
+    pub(crate) fn new(object: OwnedObject) -> Option<Self> {
+        if object.borrow().is_tagged() { None } else { Some(Self(object)) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn object(&self) -> ObjectRef<'_> {
+        self.0.borrow()
+    }
+
+    /// Passes the count to the caller.
+    pub(super) fn into_address(self) -> NonZero<usize> {
+        self.0.into_pointer().addr()
     }
 }
 
@@ -80,8 +102,8 @@ impl Slot {
     }
 
     #[inline(always)]
-    pub(super) fn object(object: OwnedObject, is_lent: bool) -> Self {
-        Self(object.into_pointer().as_ptr().addr() | if is_lent { PROTECTED } else { 0 })
+    pub(super) fn object(entry: Entry, is_lent: bool) -> Self {
+        Self(entry.0.into_pointer().as_ptr().addr() | if is_lent { PROTECTED } else { 0 })
     }
 
     /// Of a boundary: the pool around its own.
