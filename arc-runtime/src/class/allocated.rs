@@ -1,4 +1,6 @@
 //! The first phase of construction.
+//!
+//! An `Allocated` is the one holder of its memory, until that is freed or is a whole object (I10).
 
 use std::fmt;
 use std::marker::PhantomData;

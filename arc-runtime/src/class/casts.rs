@@ -35,7 +35,7 @@ impl Conformance {
 /// # Safety
 /// The object is alive, and may be read as a `C`.
 unsafe fn adopt<C, P: ?Sized + AdoptedBy<C>>(object: NonNull<u8>) -> NonNull<P> {
-    // SAFETY: the caller vouches for the type (I7).
+    // SAFETY: it is alive, and a `C` may be read at its address (I7).
     NonNull::from_ref(P::adopt(unsafe { object.cast().as_ref() }))
 }
 

@@ -26,14 +26,14 @@ impl Equality {
 /// # Safety
 /// Each object is a live `C`.
 unsafe fn eq_as<C: Eq>(left: NonNull<u8>, right: NonNull<u8>) -> bool {
-    // SAFETY: the caller vouches for the type (I7).
+    // SAFETY: both are alive, and a `C` may be read at each one's address (I7).
     unsafe { left.cast::<C>().as_ref() == right.cast::<C>().as_ref() }
 }
 
 /// # Safety
 /// The object is a live `C`.
 unsafe fn hash_as<C: Hash>(object: NonNull<u8>, mut state: &mut dyn Hasher) {
-    // SAFETY: the caller vouches for the type (I7).
+    // SAFETY: it is alive, and a `C` may be read at its address (I7).
     unsafe { object.cast::<C>().as_ref() }.hash(&mut state);
 }
 

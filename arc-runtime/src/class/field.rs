@@ -1,4 +1,7 @@
 //! A qualified field.
+//!
+//! It joins a qualifier, which says what is kept, to a threading, which guards it. A value is made
+//! before a store and the old one dropped after it, so no user code runs inside one (I9).
 
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
@@ -30,7 +33,7 @@ pub fn new_field<Q: Qualifier, M: Threading>(value: Q::Value, stamp: Stamp) -> F
 /// Makes it in its place, or panics having written nothing.
 ///
 /// # Safety
-/// The place may be written.
+/// The place is aligned, has room for the field, and is the caller's to write.
 #[inline(always)]
 #[track_caller]
 pub unsafe fn write_field<Q: Qualifier, M: Threading>(
@@ -39,7 +42,7 @@ pub unsafe fn write_field<Q: Qualifier, M: Threading>(
     stamp: Stamp,
 ) {
     let field = new_field(value, stamp);
-    // SAFETY: the caller vouches for the place (I10).
+    // SAFETY: the place is the caller's unused memory, so nothing there needs dropping (I10).
     unsafe { std::ptr::write(place, field) }
 }
 
@@ -91,7 +94,8 @@ impl<V: OwningHandle, M: Threading> Field<UnretainedRef<V>, M> {
     /// The getter of an unretained field.
     ///
     /// # Safety
-    /// As for [`Unretained::load`](crate::Unretained::load).
+    /// Something owns the object throughout the call, or its `dealloc` hook is running. If it is
+    /// a [`Boxed`](crate::Boxed), its value is not being changed or taken out through its handle.
     #[inline]
     pub unsafe fn load_unretained(this: &Self) -> V {
         // SAFETY: the caller vouches that the object is alive (I2).

@@ -1,4 +1,7 @@
 //! What each ownership qualifier keeps in a field.
+//!
+//! A store's conversion may run user code, and a load never does (I9). A load with no lock uses
+//! only the address that it read, until the object has been retained (I16).
 
 use std::marker::PhantomData;
 use std::panic::Location;

@@ -1,4 +1,7 @@
 //! Confined or atomic, as types.
+//!
+//! Each supplies the cell of a qualified field. A cell lends its value only to the qualifier's own
+//! load, with events held back (I9).
 
 use std::cell::UnsafeCell;
 use std::marker::PhantomData;

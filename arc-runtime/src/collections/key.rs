@@ -1,4 +1,6 @@
 //! A dictionary's key, of which a search can take a copy without running user code.
+//!
+//! So a key is a primitive integer, which is copied, or else is behind a count (I9).
 
 use std::any::type_name;
 use std::ops::Deref;

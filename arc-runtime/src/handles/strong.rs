@@ -1,4 +1,7 @@
 //! The owning handle.
+//!
+//! Each owns one count, from `adopt` or its like to its drop (I2). It crosses threads only if its
+//! object may (I3).
 
 use std::mem::ManuallyDrop;
 use std::ops::Deref;
@@ -33,7 +36,7 @@ pub struct Strong<T: ?Sized + Object>(
 
 // SAFETY: only atomically counted objects are `Send + Sync` (I3).
 unsafe impl<T: ?Sized + Object + Send + Sync> Send for Strong<T> {}
-// SAFETY: as for `Send` (I3).
+// SAFETY: a shared handle lends a `&T` or makes another handle, and the bounds allow both (I3).
 unsafe impl<T: ?Sized + Object + Send + Sync> Sync for Strong<T> {}
 
 impl<T: ?Sized + Object> Strong<T> {

@@ -1,4 +1,6 @@
 //! The reference that neither owns nor zeroes.
+//!
+//! Nothing safe follows its pointer, so it may dangle.
 
 use std::fmt;
 use std::ptr::NonNull;
@@ -26,7 +28,7 @@ pub struct Unretained<T: ?Sized + Object>(Option<NonNull<T>>);
 
 // SAFETY: all it can give is a `Strong<T>`, which is `Send` on the same terms (I3).
 unsafe impl<T: ?Sized + Object + Send + Sync> Send for Unretained<T> {}
-// SAFETY: as for `Send` (I3).
+// SAFETY: a shared one can only be copied, and the copy is `Send` (I3).
 unsafe impl<T: ?Sized + Object + Send + Sync> Sync for Unretained<T> {}
 
 impl<T: ?Sized + Object> Unretained<T> {
@@ -50,7 +52,7 @@ impl<T: ?Sized + Object> Unretained<T> {
     }
 }
 
-// SAFETY: `Some` is a pointer, and `None` is its null, as for a strong handle (I1).
+// SAFETY: `Some` is a pointer, and `None` is its null, which `storable` asserts (I1).
 unsafe impl<T: ?Sized + Object> Pointer for Unretained<T> {
     #[inline(always)]
     fn is_null(&self) -> bool {

@@ -1,4 +1,6 @@
 //! Associated objects under C's keys and policies.
+//!
+//! C's keys are moved apart from Rust's, whose values have a known type (I7).
 
 use std::ffi::c_void;
 

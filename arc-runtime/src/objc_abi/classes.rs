@@ -1,4 +1,7 @@
 //! Classes that C defines, and their objects.
+//!
+//! A class is never freed, and starts with the descriptor that its objects name (I7). An object is
+//! a header, and then a payload that only C reads.
 
 use std::alloc::Layout;
 use std::any::TypeId;

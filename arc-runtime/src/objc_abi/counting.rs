@@ -1,4 +1,6 @@
 //! Strong references.
+//!
+//! They are those of `manual`, but that no panic leaves them and a missing pool has no call site.
 
 use std::ffi::c_void;
 
@@ -13,7 +15,7 @@ use crate::object::reference::OwnedObject;
 /// `object` is nil or a live object that this thread may use.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn objc_retain(object: *mut c_void) -> *mut c_void {
-    // SAFETY: passed on from the caller (I2, I3).
+    // SAFETY: it is nil, or the caller keeps it alive (I2) on a thread that may count it (I3).
     unsafe { manual::retain(object) }
 }
 
@@ -24,7 +26,7 @@ pub unsafe extern "C" fn objc_retain(object: *mut c_void) -> *mut c_void {
 /// it owns.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn objc_release(object: *mut c_void) {
-    // SAFETY: passed on from the caller (I2, I3).
+    // SAFETY: it is nil, or the caller gives up its reference (I2) on a thread that may count it (I3).
     abort_on_panic("objc_release", || unsafe { manual::release(object) });
 }
 
@@ -35,7 +37,7 @@ pub unsafe extern "C" fn objc_release(object: *mut c_void) {
 /// it owns.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn objc_autorelease(object: *mut c_void) -> *mut c_void {
-    // SAFETY: passed on from the caller (I2, I3).
+    // SAFETY: it is nil, or the caller gives up its reference (I2) on a thread that may count it (I3).
     manual::autorelease_at(unsafe { OwnedObject::from_ptr(object) }, None)
 }
 
@@ -71,6 +73,6 @@ pub unsafe extern "C" fn objc_storeStrong(variable: *mut *mut c_void, object: *m
 /// `object` is nil or a live object that this thread may use.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn arc_retain_count(object: ObjectPointer) -> usize {
-    // SAFETY: passed on from the caller (I2).
+    // SAFETY: it is nil, or the caller keeps it alive (I2) on a thread that may count it (I3).
     unsafe { manual::retain_count(object) }
 }

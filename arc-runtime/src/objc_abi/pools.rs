@@ -1,4 +1,6 @@
 //! Pools by token.
+//!
+//! A token is only a number, and is checked before it is followed (I8).
 
 use std::ffi::c_void;
 use std::io::Write;

@@ -1,4 +1,6 @@
 //! Text and numbers, tagged when they are small.
+//!
+//! An object's class is checked before it is read, and no pointer from C is kept (I13).
 
 use std::ffi::c_char;
 use std::{ptr, slice};

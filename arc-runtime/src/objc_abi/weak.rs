@@ -1,4 +1,7 @@
 //! Weak variables.
+//!
+//! Each holds one weak reference from its initialisation until it is destroyed (I6). A dying object
+//! is stored as nil.
 
 use std::ffi::c_void;
 use std::ptr;
@@ -26,7 +29,8 @@ pub unsafe extern "C" fn objc_initWeak(
     variable: *mut *mut c_void,
     object: *mut c_void,
 ) -> *mut c_void {
-    // SAFETY: the caller vouches for the variable (I13), and for the object (I2, I3).
+    // SAFETY: the word is the caller's, and is only initialised (I13). The object is nil, or alive
+    // and usable here (I2, I3).
     let (variable, object) = unsafe { (WeakVariable::at(variable), ObjectRef::from_ptr(object)) };
     let (weak, stored) = refer_to(object);
     variable.initialise(weak);
@@ -43,7 +47,8 @@ pub unsafe extern "C" fn objc_storeWeak(
     variable: *mut *mut c_void,
     object: *mut c_void,
 ) -> *mut c_void {
-    // SAFETY: the caller vouches for the variable (I13), and for the object (I2, I3).
+    // SAFETY: the word is a weak variable that this thread may use (I3, I13). The object is nil, or
+    // alive and usable here (I2).
     let (variable, object) = unsafe { (WeakVariable::at(variable), ObjectRef::from_ptr(object)) };
     let (weak, stored) = refer_to(object);
     drop(variable.replace(weak));

@@ -1,4 +1,6 @@
 //! The copy protocols, and the copy that keeps an object's class.
+//!
+//! A subclass's copier is called only on an object whose lineage lists it (I7).
 
 use std::any::TypeId;
 use std::marker::PhantomData;
@@ -110,7 +112,7 @@ impl<C: Copying> IfCopying<C> {
     /// # Safety
     /// The object is a live `C`.
     unsafe fn copy(object: NonNull<u8>) -> NonNull<u8> {
-        // SAFETY: the caller vouches for the type (I7).
+        // SAFETY: it is alive, and a `C` may be read at its address (I7).
         Strong::into_untyped(unsafe { object.cast::<C>().as_ref() }.copy()).into_pointer()
     }
 }

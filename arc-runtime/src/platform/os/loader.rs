@@ -1,4 +1,6 @@
 //! What the runtime asks of the dynamic loader.
+//!
+//! It reads the loader's own data only while that is certain to stay mapped (I13).
 
 /// The shared library that this code is in, or `None` if it is known to be in the program itself.
 #[cfg(all(unix, not(arc_loom)))]

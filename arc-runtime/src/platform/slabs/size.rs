@@ -1,4 +1,6 @@
 //! Which layouts the slabs serve.
+//!
+//! A block is aligned for any type of its size, and has room for a free list's link.
 
 use std::alloc::Layout;
 

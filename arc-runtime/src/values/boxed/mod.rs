@@ -1,4 +1,6 @@
 //! Any value as an object. The two classes differ only in how they count, so one macro writes both.
+//!
+//! The value is lent mutably, or taken out, only while one handle is all that leads to it (I2).
 
 pub(crate) mod storage;
 mod traits;
@@ -66,7 +68,7 @@ pub struct AtomicBoxed<T: ?Sized + Boxable>(Stored<T>, PhantomData<Atomic>);
 // SAFETY: it is counted atomically (I3). Both traits need both bounds, since any reference can
 // become the handle that drops the value.
 unsafe impl<T: ?Sized + Boxable + Send + Sync> Send for AtomicBoxed<T> {}
-// SAFETY: as for `Send` (I3).
+// SAFETY: a reference lends the value, which is `Sync`, and is retained atomically (I3).
 unsafe impl<T: ?Sized + Boxable + Send + Sync> Sync for AtomicBoxed<T> {}
 
 macro_rules! box_class {
