@@ -49,7 +49,9 @@ pub unsafe fn retain(object: *mut c_void) -> *mut c_void {
 #[inline]
 pub unsafe fn release(object: *mut c_void) {
     // SAFETY: the caller gives up its reference, on a thread that may count it (I2, I3).
-    drop(unsafe { OwnedObject::from_ptr(object) });
+    if let Some(object) = unsafe { OwnedObject::from_ptr(object) } {
+        object.release();
+    }
 }
 
 /// Hands a reference to the current pool, or to the end of the thread, and returns its argument.

@@ -80,6 +80,7 @@ pub unsafe extern "C" fn objc_unsafeClaimAutoreleasedReturnValue(
     with_return_address!(claim_and_release(object))
 }
 
+#[inline(always)]
 pub(super) extern "C" fn offer(object: Option<OwnedObject>, caller: ReturnAddress) -> *mut c_void {
     let Some(object) = object else { return ptr::null_mut() };
     let pointer = object.borrow().as_ptr();

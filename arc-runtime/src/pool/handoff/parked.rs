@@ -10,14 +10,14 @@ use crate::platform::thread::ThreadState;
 use crate::pool::stack::Stack;
 
 /// Parks a result if the code at `caller` may claim it, and autoreleases it if not.
-#[inline]
+#[inline(always)]
 pub(crate) fn offer(object: OwnedObject, caller: ReturnAddress) {
     if object.borrow().is_tagged() {
         return;
     }
     let stack = Stack::current();
     let Some(claimant) = caller.expected_claimant() else {
-        return stack.add(object, None);
+        return leave_unclaimed(stack, object);
     };
     stack.flush_parked();
     stack.parked.set(Some(object));
@@ -25,7 +25,7 @@ pub(crate) fn offer(object: OwnedObject, caller: ReturnAddress) {
 }
 
 /// Gives the parked reference, if it is to this object and was parked for this claim.
-#[inline]
+#[inline(always)]
 pub(crate) fn claim(object: ObjectRef, caller: ReturnAddress) -> Option<OwnedObject> {
     let stack = Stack::current();
     let is_claimant = stack.claimant.take()? == caller.claimant();
@@ -34,6 +34,12 @@ pub(crate) fn claim(object: ObjectRef, caller: ReturnAddress) -> Option<OwnedObj
         object.report(Kind::Handoff);
         return Some(parked);
     }
-    stack.add(parked, None);
+    leave_unclaimed(stack, parked);
     None
+}
+
+/// Out of line, so that a handoff saves no registers for it.
+#[inline(never)]
+fn leave_unclaimed(stack: &Stack, object: OwnedObject) {
+    stack.add(object, None);
 }

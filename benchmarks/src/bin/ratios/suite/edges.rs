@@ -64,6 +64,7 @@ mod c {
                 || retain(bridge::unretained(&confined::pair())),
                 &[("Rc", rc::retain)],
             ),
+            #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
             row(
                 "C +0 return, claimed, atomic",
                 || handoff(bridge::unretained(&atomic::pair())),
@@ -89,14 +90,28 @@ mod c {
         each(|| unsafe { release(retain(object)) })
     }
 
+    /// The runtime knows a claim by the instructions that Clang puts between the two calls.
+    #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
     fn handoff(object: Id) -> f64 {
-        let (offer, claim, release) = black_box::<(Pass, Pass, Take)>((
-            objc_abi::objc_retainAutoreleaseReturnValue,
-            objc_abi::objc_retainAutoreleasedReturnValue,
-            objc_abi::objc_release,
-        ));
-        // SAFETY: the caller holds the object, and the calls balance.
-        each(|| unsafe { release(claim(offer(object))) })
+        let release = black_box::<Take>(objc_abi::objc_release);
+        // SAFETY: the caller holds the object, the calls balance, and both follow the C convention.
+        let time = each(|| unsafe {
+            let claimed: Id;
+            std::arch::asm!(
+                "call {offer}",
+                "mov rdi, rax",
+                "call {claim}",
+                offer = sym objc_abi::objc_retainAutoreleaseReturnValue,
+                claim = sym objc_abi::objc_retainAutoreleasedReturnValue,
+                in("rdi") object,
+                lateout("rax") claimed,
+                clobber_abi("C"),
+            );
+            release(claimed);
+        });
+        // SAFETY: the caller holds the object.
+        assert_eq!(unsafe { objc_abi::arc_retain_count(object) }, 1, "a result went to a pool");
+        time
     }
 
     fn weak_load(object: Id) -> f64 {
