@@ -5,7 +5,7 @@ use std::cell::Cell;
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
-use crate::platform::stack::{self, Depth};
+use crate::platform::stack;
 
 /// One byte of input can ask for a level, and a level takes a kilobyte or more of stack.
 const MOST_LEVELS: usize = if stack::CAN_GROW { 10_000 } else { 128 };
@@ -57,12 +57,7 @@ pub(super) fn nested<R>(object: Option<Identity>, level: impl FnOnce() -> R) -> 
 
     let mut outcome = None;
     let run = || outcome = Some(catch_unwind(AssertUnwindSafe(level)));
-    let depth = stack::enter();
-    match depth {
-        Depth::Deep => stack::make_room(run),
-        Depth::Outermost | Depth::Nested => ({ run })(),
-    }
-    depth.leave();
+    stack::level(run, |run| run(), stack::make_room);
     PATH.set(outer);
     Ok(outcome.expect("the level has run").unwrap_or_else(|panic| resume_unwind(panic)))
 }

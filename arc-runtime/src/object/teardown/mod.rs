@@ -16,7 +16,7 @@ use super::instance::Instance;
 use super::isa::{HAS_ASSOCIATIONS, WEAKLY_REFERENCED};
 use crate::platform::flat;
 use crate::platform::panics::Panics;
-use crate::platform::stack::{self, Depth};
+use crate::platform::stack;
 
 /// # Safety
 /// The caller made the last release of this `T`, and has run no user code since.
@@ -27,6 +27,7 @@ pub(super) unsafe fn deallocate<T: Instance>(object: NonNull<u8>) {
         if const { T::HAS_HOOK || T::NEEDS_DROP } {
             destroy::<T>(dying);
         } else if dying.has(const { WEAKLY_REFERENCED | HAS_ASSOCIATIONS }) {
+            flat::cold_path();
             destroy_attached::<T>(dying);
         } else {
             dying.free_at_once(&T::shape(object.cast().as_ref()));
@@ -43,7 +44,7 @@ unsafe fn destroy_attached<T: Instance>(dying: Dying) {
     // SAFETY: it is a `T` (I7), and with no association only its memory is left to free.
     unsafe {
         if dying.has(HAS_ASSOCIATIONS) {
-            return apart(|| destroy::<T>(dying));
+            return flat::apart(|| destroy::<T>(dying));
         }
         let this = dying.pointer().cast::<T>();
         if let Fate::Dies(doomed) = dying.begin(false, || ()) {
@@ -56,37 +57,35 @@ unsafe fn destroy_attached<T: Instance>(dying: Dying) {
 /// The object is a `T`.
 #[inline(always)]
 unsafe fn destroy<T: Instance>(dying: Dying) {
-    let depth = stack::enter();
-    if let Depth::Deep = depth {
-        return destroy_with_more_room(dying);
-    }
-    let (this, mut panics) = (dying.pointer().as_ptr() as *mut T, Panics::new());
-    // SAFETY: the object is whole until its fields are dropped (I1), which is done once and only
-    // after the hooks have let go of it (I2).
-    let fate = dying.begin(T::HAS_HOOK, || unsafe { flat::borrow(this) }.run_hooks(&mut panics));
-    if let Fate::Dies(doomed) = fate {
-        // SAFETY: no reference is left, so nothing borrows the fields (I2).
-        unsafe {
-            let shape = T::shape(flat::borrow(this));
-            T::drop_fields(this, &mut panics);
-            doomed.end(&shape, &mut panics);
-        }
-    }
-    depth.leave();
-    panics.resume();
-}
-
-#[inline(never)]
-fn apart(work: impl FnOnce()) {
-    work();
+    stack::level(
+        dying,
+        #[inline(always)]
+        |dying| {
+            let (this, mut panics) = (dying.pointer().as_ptr() as *mut T, Panics::new());
+            // SAFETY: the object is whole until its fields are dropped (I1), which is done once and
+            // only after the hooks have let go of it (I2).
+            let run_hooks = || unsafe { flat::borrow(this) }.run_hooks(&mut panics);
+            if let Fate::Dies(doomed) = dying.begin(T::HAS_HOOK, run_hooks) {
+                // SAFETY: no reference is left, so nothing borrows the fields (I2).
+                unsafe {
+                    let shape = T::shape(flat::borrow(this));
+                    T::drop_fields(this, &mut panics);
+                    doomed.end(&shape, &mut panics);
+                }
+            }
+            panics
+        },
+        destroy_with_more_room,
+    )
+    .resume();
 }
 
 #[cold]
 #[inline(never)]
-fn destroy_with_more_room(dying: Dying) {
+fn destroy_with_more_room(dying: Dying) -> Panics {
     let mut panics = Panics::new();
     stack::make_room(|| chain::destroy(dying, &mut panics));
-    panics.resume();
+    panics
 }
 
 /// # Safety

@@ -1,19 +1,11 @@
 //! Stands in for stack growth. The models are shallow, and their threads are coroutines.
 
-#[derive(Clone, Copy)]
-pub(crate) enum Depth {
-    Nested,
-    #[expect(dead_code, reason = "no model goes deep")]
-    Deep,
-}
-
-pub(crate) fn enter() -> Depth {
-    Depth::Nested
-}
-
-impl Depth {
-    #[expect(clippy::unused_self, reason = "the signature is the real one's")]
-    pub(crate) fn leave(self) {}
+pub(crate) fn level<S, R>(
+    subject: S,
+    if_shallow: impl FnOnce(S) -> R,
+    _if_deep: impl FnOnce(S) -> R,
+) -> R {
+    if_shallow(subject)
 }
 
 pub(crate) fn make_room(work: impl FnOnce()) {

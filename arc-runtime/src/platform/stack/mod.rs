@@ -19,11 +19,11 @@
 )]
 mod segment;
 
-use super::flat::FlatCell;
+use super::flat::{self, FlatCell};
 use super::sync::per_thread;
 
-/// Of the thread's own stack, whose size we do not know.
-const FIRST_ALLOWANCE: usize = 16 * 1024;
+/// Of the thread's own stack, whose size we do not know. A debug build's frames are many times larger.
+const FIRST_ALLOWANCE: usize = if cfg!(debug_assertions) { 32 * 1024 } else { 16 * 1024 };
 /// An allowance is extended once by this much, for a level that goes on in a loop.
 const RESERVE: usize = 8 * 1024;
 
@@ -42,81 +42,79 @@ per_thread! {
     static ALLOWANCE: Allowance = Allowance { lowest: FlatCell::new(0), bytes: FlatCell::new(0), is_extended: FlatCell::new(false) };
 }
 
-/// Where a level stands. An outermost one must be ended with [`Depth::leave`].
-#[derive(Clone, Copy)]
-#[must_use]
-pub(crate) enum Depth {
-    Outermost,
-    Nested,
-    /// The allowance is used up, so the level must go through [`make_room`].
-    Deep,
-}
+/// What starting a level gives, unless it is the outermost. That one gets the allowance's address,
+/// which spares it a second look-up.
+const NESTED: usize = 0;
+const DEEP: usize = 1;
 
-/// Starts a level.
+/// Runs one level on `subject`, which must not unwind. If the allowance is used up, it is left to
+/// `if_deep`, which goes through [`make_room`].
 #[inline(always)]
-pub(crate) fn enter() -> Depth {
-    let here = stack_pointer();
-    let entered = ALLOWANCE.try_with(
+#[expect(clippy::redundant_closure_for_method_calls, reason = "only a closure inlines")]
+pub(crate) fn level<S, R>(
+    subject: S,
+    if_shallow: impl FnOnce(S) -> R,
+    if_deep: impl FnOnce(S) -> R,
+) -> R {
+    let opened = match ALLOWANCE.try_with(
         #[inline(always)]
-        |allowance| {
-            let bytes = allowance.bytes.get();
-            if here.wrapping_sub(allowance.lowest.get()) < bytes {
-                Depth::Nested
-            } else if bytes == 0 {
-                allowance.lowest.set(here.wrapping_sub(FIRST_ALLOWANCE));
-                allowance.bytes.set(FIRST_ALLOWANCE);
-                Depth::Outermost
-            } else {
-                Depth::Deep
-            }
-        },
-    );
-    match entered {
-        Ok(depth) => depth,
-        Err(_) => Depth::Deep,
+        |allowance| allowance.enter(),
+    ) {
+        Ok(opened) if opened as usize != DEEP => opened,
+        _ => return if_deep(subject),
+    };
+    let result = if_shallow(subject);
+    if opened as usize != NESTED {
+        // SAFETY: a thread-local is freed only by its own destructor, which cannot run inside a
+        // function that has used it (I14).
+        unsafe { flat::borrow(opened) }.bytes.set(0);
     }
-}
-
-impl Depth {
-    #[inline(always)]
-    pub(crate) fn leave(self) {
-        if let Self::Outermost = self {
-            let _ = ALLOWANCE.try_with(
-                #[inline(always)]
-                |allowance| allowance.bytes.set(0),
-            );
-        }
-    }
+    result
 }
 
 /// Runs a deep level, which must not unwind, with a new allowance: here if the reserve is still to
 /// be had, and else on a segment.
 pub(crate) fn make_room(work: impl FnOnce()) {
-    let allow = |(lowest, bytes, is_extended)| {
-        ALLOWANCE.with(|now| {
-            (
-                now.lowest.replace(lowest),
-                now.bytes.replace(bytes),
-                now.is_extended.replace(is_extended),
-            )
-        })
-    };
-    let here = stack_pointer();
-    // A hook's own frames may lie between two levels, so the reserve may be used up already.
-    let outer @ (lowest, _, is_extended) = allow((here.wrapping_sub(RESERVE), RESERVE + 1, true));
-    if !is_extended && lowest.wrapping_sub(here) < RESERVE {
-        work();
-    } else {
-        segment::run(|| {
-            allow((
-                stack_pointer().wrapping_sub(segment::ALLOWANCE),
-                segment::ALLOWANCE + 1,
-                false,
-            ));
+    ALLOWANCE.with(|allowance| {
+        let Allowance { lowest, bytes, is_extended } = allowance;
+        let outer = (lowest.get(), bytes.get(), is_extended.get());
+        // A hook's own frames may lie between two levels, so the reserve may be used up already.
+        if !is_extended.get() && lowest.get().wrapping_sub(stack_pointer()) < RESERVE {
+            allowance.start_here(RESERVE, true);
             work();
-        });
+        } else {
+            segment::run(|| {
+                allowance.start_here(segment::ALLOWANCE, false);
+                work();
+            });
+        }
+        lowest.set(outer.0);
+        bytes.set(outer.1);
+        is_extended.set(outer.2);
+    });
+}
+
+impl Allowance {
+    #[inline(always)]
+    fn enter(&self) -> *const Self {
+        let (here, bytes) = (stack_pointer(), self.bytes.get());
+        if bytes == 0 {
+            self.lowest.set(here.wrapping_sub(FIRST_ALLOWANCE));
+            self.bytes.set(FIRST_ALLOWANCE);
+            self
+        } else if here.wrapping_sub(self.lowest.get()) < bytes {
+            NESTED as *const Self
+        } else {
+            DEEP as *const Self
+        }
     }
-    allow(outer);
+
+    #[inline(always)]
+    fn start_here(&self, bytes: usize, is_extended: bool) {
+        self.lowest.set(stack_pointer().wrapping_sub(bytes));
+        self.bytes.set(bytes + 1);
+        self.is_extended.set(is_extended);
+    }
 }
 
 /// From the register where we can, since a sanitizer moves local variables off the stack.
