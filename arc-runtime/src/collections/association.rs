@@ -10,7 +10,8 @@ use std::sync::atomic::AtomicU8;
 use super::mortal::assert_mortal;
 use crate::handles::object::{Object, untyped};
 use crate::handles::strong::Strong;
-use crate::object::associations::{self, Hold, TypedPointer};
+use crate::object::associations::{self, Hold};
+use crate::platform::flat::PointerWords;
 use crate::values::copying::{Copying, copy_keeping_class};
 
 /// The key under which an object can carry a `V`. It must be a `static`: its address is its
@@ -78,7 +79,6 @@ impl<V: ?Sized + Object> AssociationKey<V> {
     }
 
     const fn new(policy: Policy<V>) -> Self {
-        const { assert!(size_of::<NonNull<V>>() <= size_of::<TypedPointer>()) }
         Self { policy, _identity: AtomicU8::new(0), _invariant: PhantomData }
     }
 
@@ -96,9 +96,8 @@ impl<V: ?Sized + Object> AssociationKey<V> {
             _ => value,
         };
         let Some(value) = value else { return associations::remove(untyped(owner), self.id()) };
-        let mut typed = TypedPointer::uninit();
-        // SAFETY: `new` checked that the pointer fits (I1).
-        unsafe { typed.as_mut_ptr().cast::<*const V>().write(Strong::as_ptr(&value)) };
+        // SAFETY: a raw pointer has no padding (I1).
+        let typed = unsafe { PointerWords::of(Strong::as_ptr(&value)) };
         let hold = if let Policy::Weak = self.policy { Hold::Weakly } else { Hold::Strongly };
         let value = Strong::into_untyped(value);
         // SAFETY: `typed` has just been given the value's pointer, as this key's type (I7).
@@ -114,7 +113,7 @@ impl<V: ?Sized + Object> AssociationKey<V> {
         value.into_pointer();
         // SAFETY: only this key, which is invariant in `V`, stores under its address (I7), and the
         // handle takes the reference that `get` made (I2).
-        Some(unsafe { Strong::from_non_null(typed.as_ptr().cast::<NonNull<V>>().read()) })
+        Some(unsafe { Strong::from_non_null(*typed.into_pointer::<NonNull<V>>()) })
     }
 }
 

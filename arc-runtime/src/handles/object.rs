@@ -10,6 +10,7 @@ use std::ptr::NonNull;
 
 use crate::object::header::Known;
 use crate::object::reference::ObjectRef;
+use crate::platform::auto_traits::is_shareable;
 
 /// A reference-counted object: an `#[ownership]` struct, a protocol object, [`Text`](crate::Text),
 /// [`Number`](crate::Number) or
@@ -63,13 +64,19 @@ pub(crate) const fn is_thin<T: ?Sized>() -> bool {
 #[inline(always)]
 pub(super) fn known<T: ?Sized + Object>(object: &T) -> Known {
     // Asking a protocol object would be a virtual call, and its header answers sooner.
-    if const { is_thin::<T>() } { object.__counting() } else { Known::Nothing }
+    if const { is_thin::<T>() } {
+        object.__counting()
+    } else if is_shareable!(T) {
+        Known::Shareable
+    } else {
+        Known::Nothing
+    }
 }
 
 #[inline(always)]
 pub(crate) fn untyped<T: ?Sized + Object>(object: &T) -> ObjectRef<'_> {
     // SAFETY: a reference is not null, and this one is to a live object of this thread (I2, I3).
-    // Only a class says how it is counted, and a class starts with its header (I1).
+    // What a class says of itself is true (I1), and a confined object is never `Send` (I3).
     unsafe {
         let pointer = &raw const *object as *const u8;
         ObjectRef::new(std::mem::transmute::<*const u8, NonNull<u8>>(pointer), known(object))

@@ -57,7 +57,7 @@ impl<T: ?Sized + Object> Weak<T> {
     #[inline]
     #[must_use]
     pub fn load(&self) -> Option<Strong<T>> {
-        match self.word().load() {
+        match self.word().load::<T>() {
             // SAFETY: the object was loaded through this handle (I6).
             Some(object) => Some(unsafe { self.typed(object) }),
             None => None,
@@ -187,7 +187,7 @@ impl<T: ?Sized + Object> Clone for Weak<T> {
     #[inline]
     fn clone(&self) -> Self {
         // SAFETY: the pointer is asked for only of a wide handle that is not empty (I10).
-        Self::from_parts(self.word().copy(), || unsafe { self.wide_pointer() })
+        Self::from_parts(self.word().copy::<T>(), || unsafe { self.wide_pointer() })
     }
 }
 
@@ -196,7 +196,7 @@ impl<T: ?Sized + Object> Drop for Weak<T> {
     fn drop(&mut self) {
         // SAFETY: the reference and the block are the handle's, and this is its end (I6, I10).
         unsafe {
-            self.word().release();
+            self.word().release::<T>();
             if self.has_block() {
                 slabs::free(NonNull::with_exposed_provenance(self.0), Self::BLOCK);
             }

@@ -8,8 +8,9 @@ use super::ObjectPointer;
 use super::classes::CClass;
 use super::returns::offer;
 use super::unwinding::abort_on_panic;
-use crate::object::associations::{self, Hold, TypedPointer};
+use crate::object::associations::{self, Hold};
 use crate::object::reference::{Form, ObjectRef, OwnedObject, Unknown};
+use crate::platform::flat::PointerWords;
 use crate::platform::report::fatal;
 use crate::pool::handoff::return_address::{ReturnAddress, with_return_address};
 use crate::{AssociationKey, Text};
@@ -85,7 +86,7 @@ pub unsafe extern "C" fn objc_setAssociatedObject(
         let Some(value) = value else { return associations::remove(owner, untyped(key)) };
         // SAFETY: `untyped` never gives the address of an `AssociationKey` (I7).
         let stored =
-            unsafe { associations::set(owner, untyped(key), value, hold, TypedPointer::uninit()) };
+            unsafe { associations::set(owner, untyped(key), value, hold, PointerWords::NULL) };
         if let Err(refusal) = stored {
             fatal(format_args!("{}, or with ARC_ATOMIC", refusal.escape_debug()));
         }

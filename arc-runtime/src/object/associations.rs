@@ -2,8 +2,6 @@
 //!
 //! Values are made before the lock is taken and dropped after it is released (I9).
 
-use std::mem::MaybeUninit;
-
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::side_table::key::Key;
@@ -13,6 +11,7 @@ use crate::object::header::{Counting, Header};
 use crate::object::isa::HAS_ASSOCIATIONS;
 use crate::object::reference::{ObjectRef, OwnedObject};
 use crate::object::weak::word::OwnedWeak;
+use crate::platform::flat::{self, PointerWords};
 use crate::platform::lock::{Guard, STRIPES, locks};
 use crate::platform::panics::Panics;
 
@@ -39,19 +38,29 @@ impl Values {
     fn get(&self, key: usize) -> Option<&Association> {
         match &self.inline {
             Some((inline, value)) if *inline == key => Some(value),
-            _ => self.others.get(&key),
+            _ => flat::apart(|| self.others.get(&key)),
         }
     }
 
-    #[inline]
-    fn insert(&mut self, key: usize, value: Association) -> Option<Association> {
+    #[inline(always)]
+    fn insert(&mut self, key: usize, held: Held, typed: PointerWords) -> Option<Held> {
+        #[inline(never)]
+        fn add(values: &mut Values, key: usize, held: Held, typed: PointerWords) -> Option<Held> {
+            let value = Association { held, typed };
+            let old = if values.inline.is_some() {
+                values.others.insert(key, value)
+            } else {
+                values.inline = Some((key, value));
+                values.others.remove(&key)
+            };
+            old.map(|old| old.held)
+        }
         match &mut self.inline {
-            Some((inline, old)) if *inline == key => Some(std::mem::replace(old, value)),
-            Some(_) => self.others.insert(key, value),
-            None => {
-                self.inline = Some((key, value));
-                self.others.remove(&key)
+            Some((inline, old)) if *inline == key => {
+                old.typed = typed;
+                Some(std::mem::replace(&mut old.held, held))
             }
+            _ => add(self, key, held, typed),
         }
     }
 
@@ -73,9 +82,6 @@ impl Values {
     }
 }
 
-/// Room for the typed pointer, which may be wide, that a key's type gives the value.
-pub(crate) type TypedPointer = MaybeUninit<[*const (); 2]>;
-
 /// How an owner holds a value.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Hold {
@@ -90,7 +96,8 @@ enum Held {
 
 struct Association {
     held: Held,
-    typed: TypedPointer,
+    /// The pointer, which may be wide, that its key's type gives the value.
+    typed: PointerWords,
 }
 
 // SAFETY: a value is reached only through its owner, and `set` refuses a confined value for an
@@ -101,8 +108,8 @@ impl Held {
     #[inline]
     fn load(&self) -> Option<OwnedObject> {
         match self {
-            Self::Strong(object) => Some(object.borrow().retain()),
-            Self::Weak(weak) => weak.borrow().load(),
+            Self::Strong(object) => Some(object.borrow().retain_inline()),
+            Self::Weak(weak) => weak.load(),
         }
     }
 
@@ -128,13 +135,13 @@ fn key_of(owner: ObjectRef) -> Key {
 ///
 /// # Safety
 /// If the key is the address of an `AssociationKey<V>`, `typed` is the value's pointer as a `V`.
-#[inline]
+#[inline(always)]
 pub(crate) unsafe fn set(
     owner: ObjectRef,
     key: usize,
     value: OwnedObject,
     hold: Hold,
-    typed: TypedPointer,
+    typed: PointerWords,
 ) -> Result<(), String> {
     #[cold]
     fn refusal(owner: &str, value: &str) -> String {
@@ -156,10 +163,14 @@ pub(crate) unsafe fn set(
     if let Some(owner) = owner.counted().filter(|owner| !owner.isa().has(HAS_ASSOCIATIONS)) {
         let _ = owner.update(|isa| Some(isa | HAS_ASSOCIATIONS));
     }
-    let old =
-        lock(table).entry(table).or_default().insert(key, Association { held: stored, typed });
-    drop(old);
+    store(table, key, stored, typed);
     Ok(())
+}
+
+#[inline]
+fn store(owner: Key, key: usize, held: Held, typed: PointerWords) {
+    let old = lock(owner).entry(owner).or_default().insert(key, held, typed);
+    drop(old);
 }
 
 pub(crate) fn remove(owner: ObjectRef, key: usize) {
@@ -175,16 +186,24 @@ pub(crate) fn remove(owner: ObjectRef, key: usize) {
 
 /// The value at +1, with the typed pointer it was stored with.
 #[inline]
-pub(crate) fn get(owner: ObjectRef, key: usize) -> Option<(OwnedObject, TypedPointer)> {
+pub(crate) fn get(owner: ObjectRef, key: usize) -> Option<(OwnedObject, PointerWords)> {
+    #[cold]
+    #[inline(never)]
+    fn get_once_shared(
+        domain: Domain,
+        owner: ObjectRef,
+        key: usize,
+    ) -> Option<(OwnedObject, PointerWords)> {
+        domain.share();
+        get(owner, key)
+    }
     let table = key_of(owner);
     let _held_back = events::hold_back();
-    loop {
-        let owners = lock(table);
-        let Association { held, typed } = owners.get(&table)?.get(key)?;
-        let Some(domain) = held.domain_to_wait_for() else { return Some((held.load()?, *typed)) };
-        drop(owners);
-        domain.share();
-    }
+    let owners = lock(table);
+    let Association { held, typed } = owners.get(&table)?.get(key)?;
+    let Some(domain) = held.domain_to_wait_for() else { return Some((held.load()?, *typed)) };
+    drop(owners);
+    get_once_shared(domain, owner, key)
 }
 
 /// Each value at +1, and how it is held.

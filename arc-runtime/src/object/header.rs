@@ -26,7 +26,13 @@ pub enum Known {
     Confined,
     /// It is a heap object, and atomic.
     Atomic,
-    /// It may be either, or a tagged value.
+    /// It is a heap object, and may be either.
+    Heap,
+    /// It is atomic, or a tagged value.
+    Shareable,
+    /// The same, and of a type that is used in so many places that counting it is a call.
+    Value,
+    /// It may be anything.
     Nothing,
 }
 
@@ -58,10 +64,9 @@ impl Header {
     #[inline(always)]
     pub(super) fn new(class: &'static Descriptor, flags: usize, stamp: usize) -> Self {
         #[cfg(target_pointer_width = "64")]
-        let (Some(Isa(isa)), rest_of_class) =
-            (Isa::new(&raw const *class as usize, flags), RestOfClass())
-        else {
-            refuse_class()
+        let (Isa(isa), rest_of_class) = match &raw const *class as usize {
+            address @ ..isa::CLASS_LIMIT => (Isa::new(address, flags), RestOfClass()),
+            _ => refuse_class(),
         };
         #[cfg(target_pointer_width = "32")]
         let (isa, rest_of_class) = (flags, RestOfClass(class));

@@ -6,7 +6,6 @@
 use std::ffi::c_void;
 use std::marker::PhantomData;
 use std::mem::ManuallyDrop;
-use std::num::NonZero;
 use std::ptr::NonNull;
 
 use super::count::access::{Counted, Plain, Shareable, Untold, Way};
@@ -87,7 +86,7 @@ impl<'a> ObjectRef<'a> {
     /// Does its type rule out `Text` and `Number`?
     #[inline(always)]
     pub(crate) fn is_known_heap_object(self) -> bool {
-        !matches!(self.known, Known::Nothing)
+        matches!(self.known, Known::Confined | Known::Atomic | Known::Heap)
     }
 
     /// `None` for a tagged value.
@@ -99,14 +98,16 @@ impl<'a> ObjectRef<'a> {
         unsafe {
             match self.known {
                 Known::Confined => Some(Plain::new(header).counted()),
-                Known::Atomic => Some(Shareable::new(header).counted()),
-                Known::Nothing if self.is_tagged() => None,
-                Known::Nothing => Some(Untold::at(self.address()).counted()),
+                Known::Shareable | Known::Value | Known::Nothing if self.is_tagged() => None,
+                Known::Atomic | Known::Shareable | Known::Value => {
+                    Some(Shareable::new(header).counted())
+                }
+                Known::Heap | Known::Nothing => Some(Untold::at(self.address()).counted()),
             }
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn form(self) -> Form {
         match self.counted() {
             Some(object) => Form::Heap(object.get().class()),
@@ -151,7 +152,6 @@ impl<'a> ObjectRef<'a> {
 
     /// The same with no call, for code that is itself out of line.
     #[inline(always)]
-    #[cfg(feature = "objc-abi")]
     pub(crate) fn retain_inline(self) -> OwnedObject {
         self.add_count_inline();
         OwnedObject(self.pointer)
@@ -186,7 +186,8 @@ impl<'a> ObjectRef<'a> {
     }
 }
 
-// A handle calls these two by itself. To make an `ObjectRef` first would cost a debug build a third more.
+// A handle calls these two by itself. To make an `ObjectRef` first would cost a debug build a third more,
+// and a `match` would be a jump through a table.
 
 /// # Safety
 /// The two would do for [`ObjectRef::new`].
@@ -195,11 +196,19 @@ pub(crate) unsafe fn retain(object: *mut u8, known: Known) {
     // SAFETY: it is a live object of this thread (I2, I3), which unless it is tagged starts with a
     // header, and is counted as is known (I1).
     unsafe {
-        match known {
-            Known::Confined => Plain::new(object as *const Header).retain(),
-            Known::Atomic => Shareable::new(object as *const Header).retain(),
-            Known::Nothing if object as usize & tagged::MARKER != 0 => return,
-            Known::Nothing => Untold::at(object as usize).retain(),
+        let header = object as *const Header;
+        if let Known::Confined = known {
+            Plain::new(header).retain();
+        } else if let Known::Atomic = known {
+            Shareable::new(header).retain();
+        } else if !matches!(known, Known::Heap) && object as usize & tagged::MARKER != 0 {
+            return;
+        } else if let Known::Shareable = known {
+            Shareable::new(header).retain();
+        } else if let Known::Value = known {
+            Shareable::new(header).retain_by_call();
+        } else {
+            Untold::at(object as usize).retain();
         }
         if events::ARE_WATCHED {
             events::object(Kind::Retain, Header::at(object as usize));
@@ -216,11 +225,19 @@ pub(crate) unsafe fn release(object: *mut u8, known: Known) {
     // SAFETY: each arm passes the caller's reference on (I2). Unless it is tagged, the object starts
     // with a header, and is counted as is known (I1).
     unsafe {
-        match known {
-            Known::Confined => Count::new(Plain::new(object as *const Header)).give_up(),
-            Known::Atomic => Count::new(Shareable::new(object as *const Header)).give_up(),
-            Known::Nothing if object as usize & tagged::MARKER != 0 => {}
-            Known::Nothing => Count::new(Untold::at(object as usize)).give_up(),
+        let header = object as *const Header;
+        if let Known::Confined = known {
+            Count::new(Plain::new(header)).give_up();
+        } else if let Known::Atomic = known {
+            Count::new(Shareable::new(header)).give_up();
+        } else if !matches!(known, Known::Heap) && object as usize & tagged::MARKER != 0 {
+            // A tagged value has no count.
+        } else if let Known::Shareable = known {
+            Count::new(Shareable::new(header)).give_up();
+        } else if let Known::Value = known {
+            Count::new(Shareable::new(header)).give_up_by_call();
+        } else {
+            Count::new(Untold::at(object as usize)).give_up();
         }
     }
 }
@@ -267,19 +284,10 @@ impl OwnedObject {
     }
 
     /// # Safety
-    /// The address is a tagged value, or the caller gives up a reference that it owns to an object
-    /// that this thread may count.
+    /// The address is not zero. It is a tagged value, or the caller gives up a reference that it owns
+    /// to an object that this thread may count.
     #[inline(always)]
-    pub(crate) unsafe fn from_address(address: NonZero<usize>) -> Self {
-        Self(NonNull::with_exposed_provenance(address))
-    }
-
-    /// The same, for an address that the caller knows not to be zero.
-    ///
-    /// # Safety
-    /// As for [`Self::from_address`].
-    #[inline(always)]
-    pub(super) unsafe fn at(address: usize) -> Self {
+    pub(crate) unsafe fn at(address: usize) -> Self {
         // SAFETY: the type is transparently a pointer that is not null (I1). The checked ways to say
         // so are several calls in a debug build.
         unsafe { std::mem::transmute::<*mut u8, Self>(address as *mut u8) }

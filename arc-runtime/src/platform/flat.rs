@@ -5,7 +5,7 @@
 
 use std::cell::UnsafeCell;
 use std::mem::{ManuallyDrop, transmute};
-use std::ptr::NonNull;
+use std::ptr::{self, NonNull};
 
 /// `&*pointer`.
 ///
@@ -34,6 +34,12 @@ pub(crate) unsafe fn borrow_mut<'a, T>(pointer: *mut T) -> &'a mut T {
 #[inline(always)]
 pub(crate) fn cold_path() {}
 
+/// Runs work in a function of its own, so that its caller saves no registers for it.
+#[inline(never)]
+pub(crate) fn apart<R>(work: impl FnOnce() -> R) -> R {
+    work()
+}
+
 /// `NonNull::new`.
 #[inline(always)]
 pub(crate) fn non_null<T>(pointer: *mut T) -> Option<NonNull<T>> {
@@ -42,13 +48,40 @@ pub(crate) fn non_null<T>(pointer: *mut T) -> Option<NonNull<T>> {
 }
 
 /// The words of a pointer, which may be wide. If it is not, the second means nothing.
-pub(crate) type PointerWords = [*mut (); 2];
+///
+/// An array would be copied in one piece, which stalls when its halves have just been stored.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(crate) struct PointerWords(pub(crate) *mut (), pub(crate) *mut ());
 
 /// `transmute_copy`, between a pointer of any width and its words.
 #[repr(C)]
-pub(crate) union Overlay<P> {
-    pub(crate) words: PointerWords,
-    pub(crate) value: ManuallyDrop<P>,
+union Overlay<P> {
+    words: PointerWords,
+    value: ManuallyDrop<P>,
+}
+
+impl PointerWords {
+    pub(crate) const NULL: Self = Self(ptr::null_mut(), ptr::null_mut());
+
+    /// # Safety
+    /// Every byte of the pointer is initialised.
+    #[inline(always)]
+    pub(crate) unsafe fn of<P>(pointer: P) -> Self {
+        const { assert!(size_of::<P>() <= size_of::<Self>() && align_of::<P>() <= align_of::<Self>()) }
+        let mut words = Self::NULL;
+        // SAFETY: a `P` fits the words, and leaves none of their bytes uninitialised (I1).
+        unsafe { (&raw mut words as *mut P).write(pointer) };
+        words
+    }
+
+    /// # Safety
+    /// The words are those of a `P`.
+    #[inline(always)]
+    pub(crate) unsafe fn into_pointer<P>(self) -> ManuallyDrop<P> {
+        // SAFETY: the caller has just said so (I1).
+        unsafe { Overlay { words: self }.value }
+    }
 }
 
 /// A `Cell`.

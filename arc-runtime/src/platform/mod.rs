@@ -3,6 +3,7 @@
 //! Nothing here knows what an object is. Under `--cfg arc_loom`, files of `model/` stand in for the
 //! modules that the model checker has to see into.
 
+pub(crate) mod auto_traits;
 pub(crate) mod copies;
 pub(crate) mod flat;
 pub(crate) mod fork;

@@ -5,7 +5,7 @@ use std::mem::{ManuallyDrop, MaybeUninit};
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use super::flat::{self, Overlay, PointerWords};
+use super::flat::{self, PointerWords};
 pub(crate) use super::word::{Word, light_fence};
 
 /// Picks the shipped value of a limit; the model checker takes the tiny one.
@@ -100,9 +100,9 @@ impl<P> PointerCell<P> {
     #[inline(always)]
     pub(crate) fn new(words: PointerWords) -> Self {
         // Loads give these back by their exposed provenance.
-        let _ = (words[0].expose_provenance(), words[1].expose_provenance());
+        let _ = (words.0 as usize, words.1 as usize);
         // SAFETY: `P` is no larger than the words, and `MaybeUninit` takes any bytes (I1).
-        unsafe { ManuallyDrop::into_inner(Overlay::<Self> { words }.value) }
+        ManuallyDrop::into_inner(unsafe { words.into_pointer() })
     }
 
     #[inline(always)]
@@ -119,14 +119,14 @@ impl<P> PointerCell<P> {
     pub(crate) fn load(&self) -> PointerWords {
         let first = self.word::<0>().load(Ordering::Acquire) as *mut ();
         if Self::IS_WIDE {
-            [first, self.word::<1>().load(Ordering::Acquire) as *mut ()]
+            PointerWords(first, self.word::<1>().load(Ordering::Acquire) as *mut ())
         } else {
-            [first, first]
+            PointerWords(first, first)
         }
     }
 
     #[inline(always)]
-    pub(crate) fn store(&self, [first, second]: PointerWords) {
+    pub(crate) fn store(&self, PointerWords(first, second): PointerWords) {
         self.word::<0>().store(first as usize, Ordering::Release);
         if Self::IS_WIDE {
             self.word::<1>().store(second as usize, Ordering::Release);

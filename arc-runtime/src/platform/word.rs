@@ -53,7 +53,7 @@ impl Word {
     /// The same in std's form, which counts for less when the compiler decides what to inline.
     #[inline(always)]
     pub(crate) fn peek_lightly(&self) -> usize {
-        self.0.load(Ordering::Relaxed)
+        if cfg!(debug_assertions) { self.peek() } else { self.0.load(Ordering::Relaxed) }
     }
 
     /// A relaxed load of the low 16 bits.
@@ -157,10 +157,10 @@ impl Word {
     /// # Safety
     /// No other thread reads or writes the word meanwhile.
     #[inline(always)]
-    pub(crate) unsafe fn add_plain(&self, delta: usize) -> usize {
+    pub(crate) unsafe fn add_plain<const DELTA: usize>(&self) -> usize {
         // SAFETY: the word is transparently a cell, and the caller rules out a race (I3).
         let word = unsafe { transmute::<*const Self, &mut usize>(self) };
-        *word = word.wrapping_add(delta);
+        *word = word.wrapping_add(DELTA);
         *word
     }
 }

@@ -10,8 +10,9 @@ use super::copying::Copying;
 use crate::handles::object::{Object, describe};
 use crate::handles::strong::Strong;
 use crate::object::birth::{self, Described};
-use crate::object::header::{Counting, Header};
+use crate::object::header::{Counting, Header, Known};
 use crate::object::instance::Instance;
+use crate::platform::auto_traits::is_shareable;
 use crate::watch::{Captures, Watcher};
 
 /// A closure as an object, for fields, associations and weak references. It derefs to the closure,
@@ -45,7 +46,12 @@ unsafe impl<F: ?Sized + Send + Sync> Sync for Block<F> {}
 
 // SAFETY: blocks are built only inside a `BlockOf`, which is an object (I1).
 #[diagnostic::do_not_recommend]
-unsafe impl<F: ?Sized + 'static> Object for Block<F> {}
+unsafe impl<F: ?Sized + 'static> Object for Block<F> {
+    #[inline(always)]
+    fn __counting(&self) -> Known {
+        if is_shareable!(F) { Known::Atomic } else { Known::Heap }
+    }
+}
 
 #[repr(C)]
 struct BlockOf<F: ?Sized, C, M> {

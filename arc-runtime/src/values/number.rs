@@ -10,7 +10,7 @@ use crate::handles::object::{Object, Opaque, untyped};
 use crate::handles::strong::Strong;
 use crate::object::birth::{self, Described};
 use crate::object::descriptor::Descriptor;
-use crate::object::header::{Counting, Header};
+use crate::object::header::{Counting, Header, Known};
 use crate::object::instance::Instance;
 use crate::object::tagged::{self, Tag};
 use crate::watch::Watcher;
@@ -34,7 +34,12 @@ pub struct Number(Opaque);
 
 // SAFETY: references are made only at a tagged word or a `HeapNumber` (I11).
 #[diagnostic::do_not_recommend]
-unsafe impl Object for Number {}
+unsafe impl Object for Number {
+    #[inline(always)]
+    fn __counting(&self) -> Known {
+        Known::Value
+    }
+}
 
 #[repr(C)]
 struct HeapNumber {

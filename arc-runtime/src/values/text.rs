@@ -11,7 +11,7 @@ use crate::handles::object::{Object, Opaque, untyped};
 use crate::handles::strong::Strong;
 use crate::object::birth::{self, Described};
 use crate::object::descriptor::Descriptor;
-use crate::object::header::{Counting, Header};
+use crate::object::header::{Counting, Header, Known};
 use crate::object::instance::Instance;
 use crate::object::tagged::{self, Tag};
 use crate::platform::slabs::Shape;
@@ -55,7 +55,12 @@ pub struct Text(Opaque);
 
 // SAFETY: references are made only at a tagged word or a `HeapText` (I11).
 #[diagnostic::do_not_recommend]
-unsafe impl Object for Text {}
+unsafe impl Object for Text {
+    #[inline(always)]
+    fn __counting(&self) -> Known {
+        Known::Value
+    }
+}
 
 /// The bytes follow it in the same allocation.
 #[repr(C)]

@@ -250,7 +250,7 @@ impl Registry {
             return Some(Access::Noted(record.note.as_deref()?.clone()));
         }
         if let Some(weak) = &record.weak {
-            return weak.borrow().load().map(Access::Retained);
+            return weak.load().map(Access::Retained);
         }
         // SAFETY: with no weak reference it is confined, and its home is this thread (I3). It is
         // allocated while it has a record, and if it is dying is only asked whether it is (I2).

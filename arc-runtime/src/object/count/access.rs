@@ -1,13 +1,13 @@
-//! The right to update an object's words, and the three ways to do it: plainly if it is confined,
-//! in a section if this thread owns its domain, and else atomically. They differ in cost and never
-//! in meaning.
+//! The right to count an object or a weak entry, as types that say how it is counted.
+//!
+//! Making one promises that the target is in use, on a thread that may count it (I2, I3).
 
 use std::marker::PhantomData;
 use std::mem::transmute;
 use std::sync::atomic::Ordering;
 
 use super::bias::domain::Domain;
-use super::bias::record::{OwnRecord, Section};
+use super::update::{Access, with_access};
 use crate::object::header::{Counting, Header};
 use crate::object::isa::Isa;
 use crate::platform::sync::Word;
@@ -46,8 +46,8 @@ pub(crate) type Shareable<'a, T = Header> = CountedAs<'a, true, T>;
 
 /// A [`Counted`] object whose header has yet to say how, in one register.
 ///
-/// Counting one is a call, which keeps the code small wherever a `dyn` handle is used. The call
-/// passes an atomic object on to another, so that a confined one saves no registers.
+/// Counting one is a call unless it is confined, which keeps the code small wherever a `dyn` handle
+/// is used.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
 pub(in crate::object) struct Untold<'a>(&'a Header, PhantomData<*const ()>);
@@ -98,6 +98,18 @@ impl<'a> Untold<'a> {
     #[inline(always)]
     pub(in crate::object) fn counted(self) -> Counted<'a> {
         Counted { target: self.0, counting: self.0.counting(), on_this_thread: PhantomData }
+    }
+
+    /// Adds to the count with wrapping, if the object is confined and that leaves it in range.
+    #[inline(always)]
+    pub(super) fn try_add_plainly<const DELTA: usize>(self) -> bool {
+        let isa = Isa(self.0.isa.peek_lightly().wrapping_add(DELTA));
+        if !isa.is_plain_and_in_range() {
+            return false;
+        }
+        // SAFETY: it is confined, and so `at` was promised that no other thread reaches it (I3).
+        unsafe { self.0.isa.set_plain(isa.0) };
+        true
     }
 
     #[inline(always)]
@@ -201,29 +213,14 @@ impl<'a, T: Stamped, const IS_ATOMIC: bool> CountedAs<'a, IS_ATOMIC, T> {
         }
     }
 
-    /// Gets the right to update it, which may take a wait for the domain's owner.
-    #[inline(always)]
-    pub(in crate::object) fn access(self) -> Access<'a, IS_ATOMIC, T> {
-        Access {
-            target: self,
-            section: if IS_ATOMIC { enter_or_share(self.domain()) } else { None },
-        }
-    }
-
     /// Adds with wrapping, and gives the new value.
     #[inline(always)]
-    pub(in crate::object) fn add<const WHICH: bool>(self, delta: usize, order: Ordering) -> usize {
-        if !IS_ATOMIC {
-            // SAFETY: `new` was promised that no other thread reaches the word (I3).
-            return unsafe { self.0.word::<WHICH>().add_plain(delta) };
-        }
-        let word = self.0.word::<WHICH>();
-        let Some(section) = enter_or_share(self.domain()) else {
-            return word.fetch_add(delta, order).wrapping_add(delta);
-        };
-        let new = section.add(word, delta);
-        section.end();
-        new
+    pub(in crate::object) fn add<const WHICH: bool, const DELTA: usize>(self) -> usize {
+        with_access!(self, |access| {
+            let new = access.add::<WHICH, DELTA>();
+            access.end();
+            new
+        })
     }
 
     /// Applies `change` to the main word unless it declines, and gives the old value either way.
@@ -232,10 +229,11 @@ impl<'a, T: Stamped, const IS_ATOMIC: bool> CountedAs<'a, IS_ATOMIC, T> {
         self,
         change: impl Fn(usize) -> Option<usize>,
     ) -> Result<usize, usize> {
-        let access = self.access();
-        let old = access.update::<MAIN>(change);
-        access.end();
-        old
+        with_access!(self, |access| {
+            let old = access.update::<MAIN>(change);
+            access.end();
+            old
+        })
     }
 }
 
@@ -244,69 +242,6 @@ impl Plain<'_> {
     #[inline(always)]
     pub(super) fn add_to_count<const DELTA: usize>(self) -> Isa {
         // SAFETY: `new` was promised that no other thread reaches the word (I3).
-        Isa(unsafe { self.0.isa.add_plain(DELTA) })
+        Isa(unsafe { self.0.isa.add_plain::<DELTA>() })
     }
-}
-
-/// The right to make several updates in a row. It may be a section, so its holder keeps the rules
-/// of one, does not panic, and calls [`Self::end`].
-#[must_use]
-pub(in crate::object) struct Access<'a, const IS_ATOMIC: bool, T> {
-    target: CountedAs<'a, IS_ATOMIC, T>,
-    section: Option<Section>,
-}
-
-impl<T: Stamped, const IS_ATOMIC: bool> Access<'_, IS_ATOMIC, T> {
-    /// Adds with wrapping, and gives the new value.
-    #[inline(always)]
-    pub(in crate::object) fn add<const WHICH: bool>(&self, delta: usize, order: Ordering) -> usize {
-        if !IS_ATOMIC {
-            return self.target.add::<WHICH>(delta, order);
-        }
-        let word = self.target.0.word::<WHICH>();
-        match &self.section {
-            Some(section) => section.add(word, delta),
-            None => word.fetch_add(delta, order).wrapping_add(delta),
-        }
-    }
-
-    /// Applies `change` unless it declines, and gives the old value either way.
-    #[inline(always)]
-    pub(in crate::object) fn update<const WHICH: bool>(
-        &self,
-        change: impl Fn(usize) -> Option<usize>,
-    ) -> Result<usize, usize> {
-        let word = self.target.0.word::<WHICH>();
-        if IS_ATOMIC && let None = self.section {
-            return word.update(change);
-        }
-        let old = self.target.load::<WHICH>(Ordering::Relaxed);
-        let Some(new) = change(old) else { return Err(old) };
-        if IS_ATOMIC && let Some(section) = &self.section {
-            section.store(word, new);
-        } else {
-            // SAFETY: what is left is a confined word, which no other thread reaches (I3).
-            unsafe { word.set_plain(new) }
-        }
-        Ok(old)
-    }
-
-    #[inline(always)]
-    pub(in crate::object) fn end(self) {
-        if IS_ATOMIC && let Some(section) = self.section {
-            section.end();
-        }
-    }
-}
-
-/// Gives a section if this thread owns the domain. Otherwise the domain is shared from now on.
-#[inline(always)]
-fn enter_or_share(domain: Domain) -> Option<Section> {
-    if let Some(record) = OwnRecord::current()
-        && let Some(section) = record.enter(domain)
-    {
-        return Some(section);
-    }
-    domain.share();
-    None
 }

@@ -4,12 +4,11 @@
 //! are three ways to read: under that lock, in the owner's section, and by a peek that may be stale.
 
 use std::mem::ManuallyDrop;
-use std::ptr;
 use std::sync::atomic::Ordering::{Acquire, Release};
 
 use super::bias::domain::Domain;
 use super::bias::record::{OwnRecord, WideSection};
-use crate::platform::flat::{Overlay, PointerWords};
+use crate::platform::flat::PointerWords;
 use crate::platform::sync::{Backoff, PointerCell, Word};
 
 const LOCKED: usize = 1 << Domain::BITS;
@@ -39,14 +38,11 @@ unsafe impl<P: Send> Sync for FieldLock<P> {}
 
 #[inline(always)]
 fn into_words<P: Pointer>(pointer: P) -> PointerWords {
-    let mut overlay = Overlay::<P> { words: [ptr::null_mut(); 2] };
-    if const { size_of::<P>() == size_of::<usize>() } || !pointer.is_null() {
-        // SAFETY: `PointerCell` checks that a `P` fits. Assigning the field instead could leave the
-        // rest of the union uninitialised (I1).
-        unsafe { (&raw mut overlay.value).write(ManuallyDrop::new(pointer)) }
+    if const { size_of::<P>() > size_of::<usize>() } && pointer.is_null() {
+        return PointerWords::NULL;
     }
-    // SAFETY: the words started as zeroes, and a `P` that was copied there has no padding (I1).
-    unsafe { overlay.words }
+    // SAFETY: a `Pointer` is initialised whole, unless it is wide and null (I1).
+    unsafe { PointerWords::of(pointer) }
 }
 
 /// Takes the lock in a state word, and gives the state that unlocks it again.
@@ -125,7 +121,7 @@ impl<P: Pointer> FieldLock<P> {
     /// The first word of a value that the field had during the call.
     #[inline(always)]
     pub(crate) fn first_word(&self) -> usize {
-        self.value.load()[0] as usize
+        self.value.load().0 as usize
     }
 
     /// A copy of a value that the field had during the call, unless a store was under way.
@@ -142,7 +138,7 @@ impl<P: Pointer> FieldLock<P> {
             return None;
         }
         // SAFETY: one word cannot tear, and the version shows that two did not (I9).
-        Some(unsafe { Overlay { words }.value })
+        Some(unsafe { words.into_pointer() })
     }
 }
 
@@ -153,7 +149,7 @@ impl<P> FieldLock<P> {
     #[inline(always)]
     unsafe fn copy(&self) -> ManuallyDrop<P> {
         // SAFETY: the words are of one store, and so a `P` or the zeroes of a null one (I1).
-        unsafe { Overlay { words: self.value.load() }.value }
+        unsafe { self.value.load().into_pointer() }
     }
 
     #[inline(always)]

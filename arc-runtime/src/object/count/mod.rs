@@ -13,3 +13,4 @@ pub(crate) mod retain;
 mod scalar;
 mod spill;
 pub(crate) mod state_lock;
+pub(super) mod update;

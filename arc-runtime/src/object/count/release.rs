@@ -4,9 +4,9 @@
 //! is one call. After its subtraction a releaser does not touch the object, unless it was the last
 //! (I5).
 
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::Ordering::{Acquire, Release};
 
-use super::access::{Counted, MAIN, Plain, Shareable, Untold, Way, either_way};
+use super::access::{Counted, Plain, Shareable, Untold, Way, either_way};
 use super::bias::record::{Outlook, OwnRecord};
 use super::bias::registry::are_all_counts_plain;
 use super::{hot, spill};
@@ -14,6 +14,7 @@ use crate::object::descriptor::Descriptor;
 use crate::object::events::{self, Kind};
 use crate::object::header::{self, Counting, Header, RestOfClass};
 use crate::object::isa::{HOT, Isa, ONE, REFILL_AT, SPILLED};
+use crate::platform::flat;
 use crate::platform::report::fatal;
 use crate::platform::sync::prefetch_for_update;
 
@@ -45,7 +46,8 @@ struct Emptied<'a>(Plain<'a>);
 /// What came of the usual ways to release an atomic object.
 #[must_use]
 enum Attempt<'a> {
-    Finished(Option<Last<'a>>),
+    Survives,
+    WasLast(Last<'a>),
     Unchanged(Count<Shareable<'a>>),
 }
 
@@ -77,15 +79,18 @@ impl Count<Counted<'_>> {
 
 impl Count<Untold<'_>> {
     /// Releases, and destroys the object if that was its last reference.
-    #[inline(never)]
+    #[inline(always)]
     pub(crate) fn give_up(self) {
-        #[inline(never)]
-        fn give_up_atomic(count: Count<Shareable>) {
-            count.give_up();
+        if events::ARE_WATCHED || !self.0.try_add_plainly::<MINUS_ONE>() {
+            self.give_up_by_call();
         }
+    }
+
+    #[inline(never)]
+    fn give_up_by_call(self) {
         match self.0.way() {
             Way::Confined(object) => Count(object).give_up(),
-            Way::Atomic(object) => give_up_atomic(Count(object)),
+            Way::Atomic(object) => Count(object).give_up_here(),
         }
     }
 }
@@ -95,14 +100,17 @@ impl Counted<'_> {
     /// The caller gives up a reference that it owns, and does as the result says.
     #[inline(always)]
     pub(in crate::object) unsafe fn release(self) -> Released {
-        let last = match self.way() {
+        match self.way() {
             Way::Confined(object) if object.add_to_count::<MINUS_ONE>().is_out_of_range() => {
-                Emptied(object).refill()
+                if !object.get().snapshot().has(SPILLED) {
+                    return Released::WasLast;
+                }
+                Emptied(object).refill();
             }
-            Way::Confined(_) => None,
-            Way::Atomic(object) => Count(object).release(),
-        };
-        if let Some(_) = last { Released::WasLast } else { Released::Survives }
+            Way::Confined(_) => {}
+            Way::Atomic(object) => return Count(object).release(),
+        }
+        Released::Survives
     }
 }
 
@@ -112,9 +120,8 @@ impl Count<Plain<'_>> {
     pub(crate) fn give_up(self) {
         #[inline(never)]
         fn finish(object: Emptied) {
-            if let Some(last) = object.refill() {
-                last.deallocate();
-            }
+            let isa = object.0.get().snapshot();
+            if isa.has(SPILLED) { object.refill() } else { Last(object.0.get(), isa).deallocate() }
         }
         if events::ARE_WATCHED {
             events::object(Kind::Release, self.0.get());
@@ -125,23 +132,14 @@ impl Count<Plain<'_>> {
     }
 }
 
-impl<'a> Emptied<'a> {
-    /// Gives the object if it has nothing spilled to refill from.
-    #[inline(always)]
-    fn refill(self) -> Option<Last<'a>> {
-        #[cold]
-        #[inline(never)]
-        fn from_side_table(object: Plain) {
-            object.get().class().maker.require_this_copy();
-            // SAFETY: a `Plain` is alive (I2), and is this thread's (I3).
-            unsafe { spill::refill(object.get().address(), Counting::Confined) }
-        }
-        let isa = Isa(self.0.load::<MAIN>(Relaxed));
-        if isa.has(SPILLED) {
-            from_side_table(self.0);
-            return None;
-        }
-        Some(Last(self.0.get(), isa))
+impl Emptied<'_> {
+    /// For an object that has spilled.
+    #[cold]
+    #[inline(never)]
+    fn refill(self) {
+        self.0.get().class().maker.require_this_copy();
+        // SAFETY: part of its count is in the side table, so it is alive (I5), and this thread's (I3).
+        unsafe { spill::refill(self.0.address(), Counting::Confined) }
     }
 }
 
@@ -151,17 +149,7 @@ impl<'a> Count<Shareable<'a>> {
     pub(crate) fn give_up(self) {
         #[inline(never)]
         fn finish(count: Count<Shareable>, outlook: Outlook) {
-            match count.attempt(outlook) {
-                Attempt::Finished(None) => {}
-                Attempt::Finished(Some(last)) => last.deallocate(),
-                Attempt::Unchanged(count) => finish_slowly(count),
-            }
-        }
-        #[inline(never)]
-        fn finish_slowly(count: Count<Shareable>) {
-            if let Some(last) = count.subtract() {
-                last.deallocate();
-            }
+            count.finish(outlook);
         }
         if events::ARE_WATCHED {
             events::object(Kind::Release, self.0.get());
@@ -172,15 +160,50 @@ impl<'a> Count<Shareable<'a>> {
         }
     }
 
-    #[inline]
-    fn release(self) -> Option<Last<'a>> {
+    #[inline(never)]
+    pub(in crate::object) fn give_up_by_call(self) {
+        self.give_up_here();
+    }
+
+    /// The same with no further call, for code that is itself out of line.
+    #[inline(always)]
+    fn give_up_here(self) {
+        if events::ARE_WATCHED {
+            events::object(Kind::Release, self.0.get());
+        }
         let outlook = Outlook::now();
-        if self.is_released_as_owner(outlook) {
-            return None;
+        if !self.is_released_as_owner(outlook) {
+            self.finish(outlook);
+        }
+    }
+
+    #[inline(always)]
+    fn finish(self, outlook: Outlook) {
+        #[inline(never)]
+        fn slowly(count: Count<Shareable>) {
+            if let Some(last) = count.subtract() {
+                last.deallocate();
+            }
         }
         match self.attempt(outlook) {
-            Attempt::Finished(last) => last,
-            Attempt::Unchanged(count) => count.subtract(),
+            Attempt::Survives => {}
+            Attempt::WasLast(last) => last.deallocate(),
+            Attempt::Unchanged(count) => slowly(count),
+        }
+    }
+
+    #[inline]
+    fn release(self) -> Released {
+        let outlook = Outlook::now();
+        if self.is_released_as_owner(outlook) {
+            return Released::Survives;
+        }
+        match self.attempt(outlook) {
+            Attempt::Survives => Released::Survives,
+            Attempt::WasLast(_) => Released::WasLast,
+            Attempt::Unchanged(count) => {
+                count.subtract().map_or(Released::Survives, |_| Released::WasLast)
+            }
         }
     }
 
@@ -192,30 +215,34 @@ impl<'a> Count<Shareable<'a>> {
         !isa.needs_attention() && record.try_store(self.0.domain(), &self.0.get().isa, isa.0)
     }
 
-    #[inline(always)]
+    /// In a debug build its large frame is gone before the teardown that follows.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn attempt(self, outlook: Outlook) -> Attempt<'a> {
         let (object, header) = (self.0, self.0.get());
         // The header has been read already then, and is the cheapest thing to ask.
         if let Some(record) = outlook.record_if_expecting_own() {
             let isa = Isa(header.isa.load(Acquire));
-            if isa.is_unique()
-                || isa.inline_count_is_one()
-                    && !isa.has(SPILLED)
-                    && record.try_store(object.domain(), &header.isa, isa.released().0)
+            if isa.is_unique() {
+                return Attempt::WasLast(Last(header, isa));
+            }
+            flat::cold_path();
+            if isa.inline_count_is_one()
+                && !isa.has(SPILLED)
+                && record.try_store(object.domain(), &header.isa, isa.released().0)
             {
-                return Attempt::Finished(Some(Last(header, isa)));
+                return Attempt::WasLast(Last(header, isa));
             }
         }
         let record = outlook.record();
         if let Some(record) = record
             && record.try_release_hot(header.address())
         {
-            return Attempt::Finished(None);
+            return Attempt::Survives;
         }
         prefetch_for_update(&header.isa);
         let isa = Isa(header.isa.load(Acquire));
         if isa.is_unique() {
-            return Attempt::Finished(Some(Last(header, isa)));
+            return Attempt::WasLast(Last(header, isa));
         }
         if let None = record
             && are_all_counts_plain()
@@ -223,14 +250,17 @@ impl<'a> Count<Shareable<'a>> {
             let (pointer, rest) = (&raw const *header, header.rest_of_class);
             let before = Isa(header.isa.fetch_add(MINUS_ONE, Release));
             // SAFETY: that was the subtraction of this reference (I2).
-            return Attempt::Finished(unsafe { after_subtraction(pointer, rest, before) });
+            let Some(last) = (unsafe { after_subtraction(pointer, rest, before) }) else {
+                return Attempt::Survives;
+            };
+            return Attempt::WasLast(last);
         }
         if outlook.expects_shared()
             && !isa.released().needs_attention()
             && object.domain().is_shared()
             && header.isa.compare_and_swap(isa.0, isa.released().0) == isa.0
         {
-            return Attempt::Finished(None);
+            return Attempt::Survives;
         }
         Attempt::Unchanged(self)
     }

@@ -11,6 +11,7 @@ use super::bias::record::{Outlook, Section, WideSection};
 use super::bias::registry::{are_all_counts_plain, take_record};
 use super::{hot, spill};
 use crate::object::isa::{HOT, Isa, ONE, SPILLED};
+use crate::platform::flat;
 use crate::platform::os::barrier;
 use crate::platform::sync::prefetch_for_update;
 
@@ -68,15 +69,21 @@ impl Counted<'_> {
 }
 
 impl Untold<'_> {
-    #[inline(never)]
-    pub(in crate::object) extern "C" fn retain(self) {
-        #[inline(never)]
-        extern "C" fn retain_atomic(object: Shareable) {
-            object.retain();
+    #[inline(always)]
+    pub(in crate::object) fn retain(self) {
+        if !self.try_add_plainly::<ONE>() {
+            self.retain_by_call();
         }
+    }
+
+    #[inline(never)]
+    extern "C" fn retain_by_call(self) {
         match self.way() {
-            Way::Confined(object) => object.retain(),
-            Way::Atomic(object) => retain_atomic(object),
+            Way::Atomic(object) => object.retain(),
+            Way::Confined(object) => {
+                flat::cold_path();
+                object.retain();
+            }
         }
     }
 }
@@ -97,11 +104,16 @@ impl<'a> Shareable<'a> {
         retain_unowned(self, outlook);
     }
 
+    #[inline(never)]
+    pub(in crate::object) extern "C" fn retain_by_call(self) {
+        self.retain();
+    }
+
     /// # Safety
     /// The section is of the object's domain.
     #[inline(always)]
     pub(in crate::object) unsafe fn retain_in(self, section: &Section) -> Retained<'a> {
-        Retained { object: self, isa: Isa(section.add(&self.get().isa, ONE)) }
+        Retained { object: self, isa: Isa(section.add::<ONE>(&self.get().isa)) }
     }
 
     /// Retains, if the section covers the object and the count need not spill.
@@ -156,7 +168,7 @@ extern "C" fn retain_unowned(object: Shareable, outlook: Outlook) {
 #[cold]
 #[inline(never)]
 extern "C" fn retain_slowly(object: Shareable) {
-    Retained { object, isa: Isa(object.add::<MAIN>(ONE, Relaxed)) }.settle();
+    Retained { object, isa: Isa(object.add::<MAIN, ONE>()) }.settle();
     if let Some(record) = take_record() {
         let is_shared = object.domain().is_shared();
         record.expect_shared(is_shared);

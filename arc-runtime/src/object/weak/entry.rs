@@ -4,15 +4,15 @@
 //! is counted as its object is, in the same domain.
 
 use std::ptr;
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::Ordering::{Acquire, Relaxed};
 
-use crate::object::count::access::{Access, CountedAs, STAMPED, Stamped};
+use crate::object::count::access::{CountedAs, MAIN, STAMPED, Stamped};
 use crate::object::count::bias::domain::Domain;
-use crate::object::count::bias::record::OwnRecord;
+use crate::object::count::update::{Access, with_access};
 use crate::platform::flat;
 use crate::platform::report::fatal;
 use crate::platform::slabs::{self, Shape};
-use crate::platform::sync::Word;
+use crate::platform::sync::{Backoff, Word};
 
 #[repr(C, align(16))]
 pub(crate) struct WeakEntry {
@@ -89,65 +89,72 @@ impl<const IS_ATOMIC: bool> EntryRef<'_, IS_ATOMIC> {
 
     #[inline(always)]
     pub(super) fn add_reference(self) {
-        if self.add::<STAMPED>(REFERENCE, Relaxed) > MOST_REFERENCES {
+        if self.add::<STAMPED, REFERENCE>() > MOST_REFERENCES {
             overflow();
         }
     }
+}
 
+/// One reference to an entry, which is being given up.
+#[must_use]
+#[repr(transparent)]
+pub(super) struct EntryCount<'a, const IS_ATOMIC: bool>(EntryRef<'a, IS_ATOMIC>);
+
+impl<'a, const IS_ATOMIC: bool> EntryCount<'a, IS_ATOMIC> {
     /// # Safety
-    /// The caller gives up a reference that it owns.
+    /// The caller gives up a reference that it owns, and uses no copy of `entry` that rested on it.
     #[inline(always)]
-    pub(super) unsafe fn remove_reference(self) {
-        let address = self.address();
-        // SAFETY: the reference is the caller's, and the entry is freed only if none is left (I6).
-        unsafe {
-            // A sole holder needs no update, and so no revocation.
-            let is_last = if IS_ATOMIC {
-                self.references() == 1 || self.is_last_to_leave(self.access())
-            } else {
-                self.add::<STAMPED>(MINUS_ONE, Release) < REFERENCE
-            };
-            if is_last {
-                free(address);
-            }
-        }
+    pub(super) unsafe fn new(entry: EntryRef<'a, IS_ATOMIC>) -> Self {
+        Self(entry)
     }
 
-    /// Subtracts a reference, and says whether the caller must free the entry.
-    ///
-    /// # Safety
-    /// The caller gives up a reference that it owns, and the access is to this entry.
+    /// Gives up a weak handle's reference.
     #[inline(always)]
-    pub(super) unsafe fn is_last_to_leave(self, access: Access<IS_ATOMIC, WeakEntry>) -> bool {
-        let left = access.add::<STAMPED>(MINUS_ONE, Release);
-        access.end();
-        // The load is for its ordering.
-        left < REFERENCE && (!IS_ATOMIC || self.references() == 0)
+    pub(super) fn give_up(self) {
+        self.leave::<false>();
+    }
+
+    /// Gives up the object's reference, having made the entry nil.
+    #[inline(always)]
+    pub(super) fn clear(self) {
+        self.leave::<true>();
+    }
+
+    #[inline(always)]
+    fn leave<const CLEARS: bool>(self) {
+        let Self(entry) = self;
+        // A sole holder needs no update, and so no revocation.
+        if IS_ATOMIC && entry.references() == 1 {
+            flat::cold_path();
+            // SAFETY: ours was the only reference (I6).
+            return unsafe { free(entry.address()) };
+        }
+        with_access!(entry, |access| {
+            if CLEARS {
+                make_nil(&access);
+            }
+            let left = access.add::<STAMPED, MINUS_ONE>();
+            access.end();
+            // The load is for its ordering.
+            if left < REFERENCE && (!IS_ATOMIC || entry.references() == 0) {
+                flat::cold_path();
+                // SAFETY: that was the subtraction of the last reference (I6).
+                unsafe { free(entry.address()) }
+            }
+        });
     }
 }
 
-impl EntryRef<'_, true> {
-    /// Adds a reference, if this thread owns the domain. It makes no call.
+/// Only a shared entry can be locked now, by a load that is about to fail.
+#[inline(always)]
+fn make_nil<A: Access>(access: &A) {
     #[inline(always)]
-    pub(super) fn try_add_as_owner(self) -> bool {
-        let references = self.get().references.peek().wrapping_add(REFERENCE);
-        references <= MOST_REFERENCES && self.try_store_as_owner(references)
+    fn unless_locked<A: Access>(word: usize) -> Option<usize> {
+        if A::IS_SHARED && word & LOCKED != 0 { None } else { Some(0) }
     }
-
-    /// Removes one, if this thread owns the domain and another is left. It makes no call.
-    ///
-    /// # Safety
-    /// If it does, the caller gives up a reference that it owns.
-    #[inline(always)]
-    pub(super) unsafe fn try_remove_as_owner(self) -> bool {
-        let references = self.get().references.peek().wrapping_sub(REFERENCE);
-        references >= REFERENCE && self.try_store_as_owner(references)
-    }
-
-    #[inline(always)]
-    fn try_store_as_owner(self, references: usize) -> bool {
-        let Some(record) = OwnRecord::current() else { return false };
-        record.try_store(Domain::of(references), &self.get().references, references)
+    let mut backoff = None;
+    while let Err(_) = access.update::<MAIN>(unless_locked::<A>) {
+        backoff.get_or_insert_with(Backoff::new).wait();
     }
 }
 

@@ -7,18 +7,20 @@
 
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use super::entry::{self, EntryRef, LOCKED, WeakEntry};
+use super::entry::{self, EntryCount, EntryRef, LOCKED, WeakEntry};
 use crate::object::count::access::{Counted, CountedAs, MAIN, Plain, STAMPED, Shareable};
 use crate::object::count::bias::domain::Domain;
-use crate::object::count::bias::record::{OwnRecord, WideSection};
+use crate::object::count::bias::record::{Outlook, OwnRecord, WideSection};
 use crate::object::count::bias::registry::take_record;
 use crate::object::count::hot;
+use crate::object::count::update::{Access, with_access};
 use crate::object::events;
 use crate::object::header::Header;
 use crate::object::isa::{DEALLOCATING, Isa, WEAKLY_REFERENCED};
 use crate::object::reference::OwnedObject;
 use crate::object::side_table::key::Key;
-use crate::platform::sync::{Backoff, Word};
+use crate::platform::flat;
+use crate::platform::sync::Backoff;
 
 /// Stands in a header for an entry that only the side table can name.
 const WIDE_ENTRY: usize = 1;
@@ -75,73 +77,57 @@ impl<'a, const IS_ATOMIC: bool> CountedAs<'a, IS_ATOMIC> {
     #[inline(always)]
     pub(in crate::object) unsafe fn try_attach(self, entry: EntryRef<IS_ATOMIC>) -> bool {
         let address = entry.address();
-        let publish = |name: usize| {
-            let access = self.access();
-            let unless_taken = |word: usize| {
-                if word >> Domain::BITS == 0 { Some(word | name << Domain::BITS) } else { None }
-            };
-            let is_published = matches!(access.update::<STAMPED>(unless_taken), Ok(_));
-            if is_published {
-                access.add::<MAIN>(WEAKLY_REFERENCED, Relaxed);
-            }
-            access.end();
-            is_published
-        };
         if address <= const { usize::MAX >> Domain::BITS } {
-            publish(address)
+            self.try_name(address)
         } else {
-            remember_wide_entry(self.counted(), address, || publish(WIDE_ENTRY))
+            remember_wide_entry(self.counted(), address, || self.try_name(WIDE_ENTRY))
         }
+    }
+
+    /// For [`Self::try_attach`], which vouches for the name.
+    #[inline(always)]
+    fn try_name(self, name: usize) -> bool {
+        with_access!(self, |access| {
+            let Ok(_) = access.update::<STAMPED>(
+                #[inline(always)]
+                |word| {
+                    if word >> Domain::BITS == 0 { Some(word | name << Domain::BITS) } else { None }
+                },
+            ) else {
+                access.end();
+                return false;
+            };
+            access.add::<MAIN, WEAKLY_REFERENCED>();
+            access.end();
+            true
+        })
     }
 
     /// Makes every weak reference to the object nil, and detaches its entry.
     ///
     /// # Safety
-    /// The caller made the object's last release, and has run no user code since.
+    /// The caller made the last release of this weakly referenced object, and has run no user code
+    /// since.
     #[inline(never)]
     pub(in crate::object) unsafe fn clear_weak_references(self) {
-        let Some(entry) = self.weak_entry() else { return };
-        let (address, references) = (entry.address(), entry.references());
-        // With no other holder there is nothing to update, and so no revocation.
-        let is_last_holder = references == 1 || {
-            let access = entry.access();
-            if let Err(_) = access.update::<MAIN>(nil_unless_locked::<IS_ATOMIC>) {
-                clear_when_unlocked(&entry.get().object);
-            }
-            // SAFETY: the object owns a reference to its entry, and is done with it (I6).
-            unsafe { entry.is_last_to_leave(access) }
-        };
         let header = self.get();
-        // SAFETY: the object has given up its own reference to the entry (I6). That is cleared or
-        // has no reader, so no other thread can reach the header now (I2).
-        unsafe {
+        // SAFETY: only an owner uses this word, and none is left (I2). The entry that it names is
+        // counted as the object is, and the object's reference to it passes on (I6).
+        let (entry, count) = unsafe {
             let extension = header.extension.get_plain();
             header.extension.set_plain(Domain::of(extension).bits());
-            if extension >> Domain::BITS == WIDE_ENTRY {
-                forget_wide_entry(header);
-            }
-            if is_last_holder {
-                entry::free(address);
-            }
-        }
+            let name = extension >> Domain::BITS;
+            let address = if name == WIDE_ENTRY { forget_wide_entry(header) } else { name };
+            let entry = EntryRef::<IS_ATOMIC>::new(address as *const WeakEntry);
+            (entry, EntryCount::new(entry))
+        };
         if events::ARE_WATCHED {
-            events::weak_zeroed(header, references - 1);
+            let others = entry.references() - 1;
+            count.clear();
+            events::weak_zeroed(header, others);
+        } else {
+            count.clear();
         }
-    }
-}
-
-/// Only another thread can hold the lock now, so it is of a shared entry and outside any section.
-#[inline(always)]
-fn nil_unless_locked<const IS_ATOMIC: bool>(word: usize) -> Option<usize> {
-    if IS_ATOMIC && word & LOCKED != 0 { None } else { Some(0) }
-}
-
-#[cold]
-#[inline(never)]
-fn clear_when_unlocked(word: &Word) {
-    let mut backoff = Backoff::new();
-    while word.update(nil_unless_locked::<true>).is_err() {
-        backoff.wait();
     }
 }
 
@@ -156,9 +142,9 @@ fn remember_wide_entry(object: Counted, address: usize, publish: impl FnOnce() -
 }
 
 #[cold]
-fn forget_wide_entry(header: &Header) {
+fn forget_wide_entry(header: &Header) -> usize {
     let key = Key::new(header.address());
-    key.lock_overflow().wide_weak_entries.remove(&key);
+    key.lock_overflow().wide_weak_entries.remove(&key).expect("a wide entry is in the table")
 }
 
 impl Plain<'_, WeakEntry> {
@@ -204,25 +190,44 @@ impl Shareable<'_, WeakEntry> {
     /// Retains the object, unless it has started to die.
     #[inline(always)]
     pub(super) fn retain_target(self) -> Option<OwnedObject> {
-        let Some(record) = OwnRecord::current() else { return self.retain_target_under_lock() };
-        let address = self.get().object.load(Acquire) & !LOCKED;
+        let address = self.get().object.load(Acquire);
         if address == 0 {
             return None;
         }
-        if let Some(section) = record.enter(self.domain()) {
-            // SAFETY: the domain is ours still, so no other thread has cleared the entry, and one
-            // that is about to waits for the section. That domain is the object's too (I4, I6).
-            let retained = unsafe { Shareable::new(address as *const Header).retain_in(&section) };
-            section.end();
-            retained.settle();
-        } else if record.try_retain_hot(address) {
-            record.guess_for(self.address()).store(address, Relaxed);
-        } else {
-            return self.retain_target_under_lock();
+        let outlook = Outlook::now();
+        if let Some(record) = outlook.record()
+            && let Some(section) = record.enter(self.domain())
+        {
+            // SAFETY: the domain is ours still, so no other thread has locked or cleared the entry,
+            // and one that is about to waits for the section. That domain is the object's too (I4,
+            // I6). The result takes the retain.
+            unsafe {
+                let retained = Shareable::new(address as *const Header).retain_in(&section);
+                section.end();
+                retained.settle();
+                return Some(OwnedObject::at(address));
+            }
         }
-        // SAFETY: both arms have made a count for us (I2). A hot object is this entry's still,
-        // because only this thread fills its slots, and it has filled none since the load (I16).
-        Some(unsafe { OwnedObject::at(address) })
+        flat::cold_path();
+        self.retain_unowned_target(address & !LOCKED, outlook)
+    }
+
+    /// `address` is what the entry named a moment ago.
+    #[inline(never)]
+    extern "C" fn retain_unowned_target(
+        self,
+        address: usize,
+        outlook: Outlook,
+    ) -> Option<OwnedObject> {
+        if let Some(record) = outlook.record()
+            && record.try_retain_hot(address)
+        {
+            record.guess_for(self.address()).store(address, Relaxed);
+            // SAFETY: the slot has made a count for us (I2). A hot object is this entry's still, because
+            // only this thread fills its slots, and it has filled none since the load (I16).
+            return Some(unsafe { OwnedObject::at(address) });
+        }
+        self.retain_target_under_lock()
     }
 
     /// Retains a live object, if the section covers it.

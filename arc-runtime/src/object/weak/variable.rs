@@ -8,7 +8,7 @@ use std::marker::PhantomData;
 use std::sync::atomic::Ordering::{Acquire, Release};
 
 use super::entry::WeakEntry;
-use super::word::{CONFINED, NIL, OwnedWeak, WeakWord};
+use super::word::{CONFINED, NIL, OwnedWeak, Untyped, WeakWord};
 use crate::object::events;
 use crate::object::reference::OwnedObject;
 use crate::object::side_table::key::Key;
@@ -62,14 +62,14 @@ impl<'a> WeakVariable<'a> {
     #[inline]
     #[expect(clippy::redundant_closure_for_method_calls, reason = "it takes any lifetime")]
     pub(crate) fn load(self) -> Option<OwnedObject> {
-        self.read(|weak| weak.load())
+        self.read(|weak| weak.load::<Untyped>())
     }
 
     /// Another reference to the same entry.
     #[inline]
     #[expect(clippy::redundant_closure_for_method_calls, reason = "it takes any lifetime")]
     pub(crate) fn copy(self) -> OwnedWeak {
-        self.read(|weak| weak.copy())
+        self.read(|weak| weak.copy::<Untyped>())
     }
 
     #[inline(always)]

@@ -8,13 +8,15 @@ use std::mem::ManuallyDrop;
 use std::num::NonZero;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::entry::{EntryRef, WeakEntry};
+use super::entry::{EntryCount, EntryRef, WeakEntry};
 use crate::object::count::access::{CountedAs, MAIN, Plain, Shareable, either_way};
 use crate::object::count::bias::domain::Domain;
 use crate::object::count::bias::record::WideSection;
 use crate::object::events::{self, Kind};
 use crate::object::reference::{ObjectRef, OwnedObject};
 use crate::object::tagged::{self, Tag};
+use crate::platform::auto_traits::is_shareable;
+use crate::platform::flat;
 
 /// Marks a word whose entry is of a confined object. No tag has this bit, so one test finds it.
 pub(super) const CONFINED: usize = 8;
@@ -27,6 +29,9 @@ pub(crate) const NIL: NonZero<usize> = NonZero::new(tagged::MARKER).unwrap();
 #[derive(Clone, Copy, PartialEq)]
 #[repr(transparent)]
 pub(crate) struct WeakWord<'a>(usize, PhantomData<&'a *const ()>);
+
+/// Stands for the type of a handle that has none.
+pub(super) type Untyped = *const ();
 
 /// One weak reference, on a thread that may count it.
 #[repr(transparent)]
@@ -85,13 +90,31 @@ impl<'a> WeakWord<'a> {
     }
 
     /// The object at +1, unless it has started to die.
+    ///
+    /// Here and below, `T` is the handle's type. If it rules out a confined object, the owner's way
+    /// to count an atomic one is inlined instead.
     #[inline(always)]
-    pub(crate) fn load(self) -> Option<OwnedObject> {
-        match self.confined_entry() {
-            Some(entry) => reported(entry.retain_target()),
-            None if self.is_empty() => None,
-            None => load_unconfined(self),
+    pub(crate) fn load<T: ?Sized + 'static>(self) -> Option<OwnedObject> {
+        if is_shareable!(T) {
+            return self.load_unconfined();
         }
+        if let Some(entry) = self.confined_entry() {
+            return reported(entry.retain_target());
+        }
+        flat::cold_path();
+        if self.is_empty() { None } else { load_by_call(self) }
+    }
+
+    #[inline(always)]
+    fn load_unconfined(self) -> Option<OwnedObject> {
+        if let Some(entry) = self.atomic_entry() {
+            return reported(entry.retain_target());
+        }
+        if self.is_empty() || self.0 & tagged::MARKER == 0 {
+            return None;
+        }
+        // SAFETY: a marked word that is not nil is a tagged value (I11).
+        Some(unsafe { OwnedObject::at(self.0) })
     }
 
     /// The object at +1 and with no report, if it is alive and the section covers it.
@@ -122,11 +145,11 @@ impl<'a> WeakWord<'a> {
     }
 
     #[inline(always)]
-    pub(crate) fn copy(self) -> OwnedWeak {
-        match self.confined_entry() {
-            Some(entry) => entry.add_reference(),
-            None if self.is_empty() => {}
-            None => copy_unconfined(self),
+    pub(crate) fn copy<T: ?Sized + 'static>(self) -> OwnedWeak {
+        if let Some(entry) = self.confined_entry() {
+            entry.add_reference();
+        } else if let Some(entry) = self.atomic_entry() {
+            if is_shareable!(T) { entry.add_reference() } else { copy_by_call(entry) }
         }
         OwnedWeak(self.0, PhantomData)
     }
@@ -135,13 +158,16 @@ impl<'a> WeakWord<'a> {
     /// The caller gives up a weak reference that it owns, and uses no copy of `self` that rested on
     /// it.
     #[inline(always)]
-    pub(crate) unsafe fn release(self) {
+    pub(crate) unsafe fn release<T: ?Sized + 'static>(self) {
         // SAFETY: each arm passes the caller's reference on (I6).
         unsafe {
-            match self.confined_entry() {
-                Some(entry) => entry.remove_reference(),
-                None if self.is_empty() => {}
-                None => release_unconfined(self),
+            if !is_shareable!(T)
+                && let Some(entry) = self.confined_entry()
+            {
+                EntryCount::new(entry).give_up();
+            } else if let Some(entry) = self.atomic_entry() {
+                let count = EntryCount::new(entry);
+                if is_shareable!(T) { count.give_up() } else { release_by_call(count) }
             }
         }
     }
@@ -160,45 +186,20 @@ fn reported(loaded: Option<OwnedObject>) -> Option<OwnedObject> {
 // These are out of line and cannot unwind, to keep the code small wherever a weak handle is used.
 
 #[inline(never)]
-extern "C" fn load_unconfined(word: WeakWord) -> Option<OwnedObject> {
-    match word.atomic_entry() {
-        Some(entry) => reported(entry.retain_target()),
-        // SAFETY: a word with no entry that is not nil is a tagged value (I11).
-        None => Some(unsafe { OwnedObject::at(word.0) }),
-    }
+extern "C" fn load_by_call(word: WeakWord) -> Option<OwnedObject> {
+    word.load_unconfined()
 }
 
+#[cold]
 #[inline(never)]
-extern "C" fn copy_unconfined(word: WeakWord) {
-    #[inline(never)]
-    extern "C" fn add_slowly(entry: EntryRef<true>) {
-        entry.add_reference();
-    }
-    if let Some(entry) = word.atomic_entry()
-        && !entry.try_add_as_owner()
-    {
-        add_slowly(entry);
-    }
+extern "C" fn copy_by_call(entry: EntryRef<true>) {
+    entry.add_reference();
 }
 
-/// # Safety
-/// The caller gives up a weak reference that it owns.
+#[cold]
 #[inline(never)]
-unsafe extern "C" fn release_unconfined(word: WeakWord) {
-    /// # Safety
-    /// The caller gives up a reference that it owns.
-    #[inline(never)]
-    unsafe extern "C" fn remove_slowly(entry: EntryRef<true>) {
-        // SAFETY: the reference is the caller's (I6).
-        unsafe { entry.remove_reference() }
-    }
-    let Some(entry) = word.atomic_entry() else { return };
-    // SAFETY: the reference is the caller's, and only one of the two takes it (I6).
-    unsafe {
-        if !entry.try_remove_as_owner() {
-            remove_slowly(entry);
-        }
-    }
+extern "C" fn release_by_call(count: EntryCount<true>) {
+    count.give_up();
 }
 
 impl OwnedWeak {
@@ -237,6 +238,12 @@ impl OwnedWeak {
         WeakWord(self.0, PhantomData)
     }
 
+    /// The object at +1, unless it has started to die.
+    #[inline(always)]
+    pub(crate) fn load(&self) -> Option<OwnedObject> {
+        self.borrow().load::<Untyped>()
+    }
+
     /// Passes the reference to the caller. The word is never zero.
     #[inline(always)]
     pub(crate) fn into_bits(self) -> usize {
@@ -248,6 +255,6 @@ impl Drop for OwnedWeak {
     #[inline(always)]
     fn drop(&mut self) {
         // SAFETY: the reference is ours, and this is its end (I6).
-        unsafe { self.borrow().release() }
+        unsafe { self.borrow().release::<Untyped>() }
     }
 }

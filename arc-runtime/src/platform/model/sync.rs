@@ -215,8 +215,8 @@ impl Word {
 
     /// # Safety
     /// None is needed; the signature is the real one's.
-    pub(crate) unsafe fn add_plain(&self, delta: usize) -> usize {
-        let new = self.read().wrapping_add(delta);
+    pub(crate) unsafe fn add_plain<const DELTA: usize>(&self) -> usize {
+        let new = self.read().wrapping_add(DELTA);
         self.write(new);
         new
     }
@@ -228,16 +228,17 @@ impl<P> PointerCell<P> {
     const WORDS: usize = size_of::<P>() / size_of::<usize>();
 
     pub(crate) fn new(words: PointerWords) -> Self {
-        Self(words.map(|word| Word::new(word.expose_provenance())), PhantomData)
+        Self([words.0, words.1].map(|word| Word::new(word.expose_provenance())), PhantomData)
     }
 
     pub(crate) fn load(&self) -> PointerWords {
         let load = |index: usize| if index < Self::WORDS { self.0[index].load(Acquire) } else { 0 };
-        [0, 1].map(|index| ptr::with_exposed_provenance_mut(load(index)))
+        let [first, second] = [0, 1].map(|index| ptr::with_exposed_provenance_mut(load(index)));
+        PointerWords(first, second)
     }
 
     pub(crate) fn store(&self, words: PointerWords) {
-        for (cell, word) in self.0.iter().zip(words).take(Self::WORDS) {
+        for (cell, word) in self.0.iter().zip([words.0, words.1]).take(Self::WORDS) {
             cell.store(word.expose_provenance(), Release);
         }
     }

@@ -39,7 +39,7 @@ impl Iterator for Debts {
         }
         // SAFETY: each release listed is a reference taken over from the pages, and this one has
         // just left the list (I8).
-        Some(unsafe { OwnedObject::from_address(address) })
+        Some(unsafe { OwnedObject::at(address.get()) })
     }
 }
 

@@ -6,8 +6,6 @@
 use std::sync::atomic::Ordering::{Acquire, Release};
 
 use crate::platform::copies::refuse_another_copys_object;
-#[cfg(not(arc_loom))]
-use crate::platform::flat;
 use crate::platform::sync::{Word, global, limit, repeat};
 
 /// A 32-bit word has no room for a stamp, so every object there is born shared.
@@ -60,11 +58,7 @@ impl Domain {
 
     #[inline(always)]
     fn word(self) -> &'static Word {
-        #[cfg(arc_loom)]
-        return &STATES[self.0];
-        // SAFETY: a domain is made only of `DOMAIN_BITS` bits, and each such has a state (I4).
-        #[cfg(not(arc_loom))]
-        return unsafe { flat::borrow((&raw const STATES as *const Word).wrapping_add(self.0)) };
+        &STATES[self.0 & STAMP_MASK]
     }
 
     #[inline(always)]

@@ -6,7 +6,7 @@ use super::domain::Domain;
 use super::record::{CLASS_BUCKETS, OwnRecord};
 use super::registry;
 use crate::object::descriptor::Descriptor;
-use crate::platform::os::barrier;
+use crate::platform::flat;
 
 #[inline(always)]
 pub(in crate::object) fn domain_for_new_object(class_address: usize) -> Domain {
@@ -17,7 +17,8 @@ pub(in crate::object) fn domain_for_new_object(class_address: usize) -> Domain {
             return Domain::of(stamp);
         }
     }
-    if barrier::MAY_EXIST { renew(index) } else { Domain::NONE }
+    flat::cold_path();
+    if registry::may_lend_records() { renew(index) } else { Domain::NONE }
 }
 
 /// After a bucket's k-th revocation its next 4^(k-1) - 1 objects are born shared, so barriers grow

@@ -177,10 +177,15 @@ impl OwnRecord {
     /// word since this one last read it.
     #[inline(always)]
     pub(in crate::object) fn try_store(self, domain: Domain, word: &Word, value: usize) -> bool {
-        let Some(section) = self.enter(domain) else { return false };
-        section.store(word, value);
+        let section = self.announce(domain.bits());
+        if domain.is_owned_by(self.0.id()) {
+            section.store(word, value);
+            section.end();
+            return true;
+        }
+        flat::cold_path();
         section.end();
-        true
+        false
     }
 
     /// Gives a section that holds up the revokers of all this thread's domains.
@@ -254,8 +259,8 @@ impl Section {
 
     /// Adds with wrapping, and gives the new value.
     #[inline(always)]
-    pub(in crate::object::count) fn add(&self, word: &Word, delta: usize) -> usize {
-        let new = word.peek().wrapping_add(delta);
+    pub(in crate::object::count) fn add<const DELTA: usize>(&self, word: &Word) -> usize {
+        let new = word.peek().wrapping_add(DELTA);
         self.store(word, new);
         new
     }

@@ -92,6 +92,12 @@ pub(in crate::object::count) fn are_all_counts_plain() -> bool {
     !barrier::MAY_EXIST || UNBIASED.load(Acquire) == ALL_PLAIN
 }
 
+/// Is bias on, or still undecided?
+#[inline(always)]
+pub(super) fn may_lend_records() -> bool {
+    barrier::MAY_EXIST && UNBIASED.peek() == 0
+}
+
 pub(in crate::object::count) fn lock() -> Guard<'static, Registry> {
     let mut registry = REGISTRY.lock(0);
     if fork::is_new_child() {
@@ -217,7 +223,7 @@ pub(in crate::object) fn take_record() -> Option<OwnRecord> {
         OwnRecord::current()
     }
     match OwnRecord::current() {
-        None if barrier::MAY_EXIST && UNBIASED.peek() == 0 => take(),
+        None if may_lend_records() => take(),
         record => record,
     }
 }

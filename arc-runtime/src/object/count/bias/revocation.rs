@@ -31,7 +31,8 @@ impl Domain {
     #[inline]
     pub(crate) fn is_anothers(self) -> bool {
         let own = OwnRecord::current().map(|record| record.get().id());
-        !self.is_shared()
+        !own.is_some_and(|own| self.is_owned_by(own))
+            && !self.is_shared()
             && matches!(self.state(), State::Owned(id) | State::Revoking(id) if Some(id) != own)
     }
 }
