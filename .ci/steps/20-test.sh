@@ -8,5 +8,5 @@ cargo test -p arc-tests --no-default-features
 # `diagnostics` changes the paths that the C entry points take, so they also run without it. Without
 # debug assertions, as in a release build, handles count by what their types say.
 as_released() { cargo test -p arc-tests --features objc-abi --config profile.dev.package.arc-runtime.debug-assertions=false "$@"; }
-as_released --test c_interface --test objects --test threads --test model
+as_released --test boxed --test c_interface --test objects --test threads --test model
 ARC_DISABLE_BIAS=yes as_released

@@ -137,7 +137,7 @@ def register_arc_runtime_printers():
             return self.type is not None and short_name(self.type) in ("Boxed", "AtomicBoxed")
 
         def head(self):
-            return value_at(self.address, self.type)["__0"]["head"]
+            return value_at(self.address, self.type)["__1"]["head"]
 
         def fields(self):
             if self.is_box() and not self.type.name.endswith("Boxed<str>"):

@@ -29,6 +29,16 @@ macro_rules! for_both_classes {
     };
 }
 
+/// A handle asks whether its type is `Send`, which must not depend on all that the value leads to.
+#[test]
+fn a_box_may_lead_to_ever_more_types() {
+    #[expect(dead_code, reason = "only its type matters")]
+    struct Nested<T: 'static>(T, Option<Strong<Boxed<Nested<(T, T)>>>>);
+
+    let weak = Weak::<Boxed<Nested<u8>>>::new();
+    assert!(weak.clone().is_nil());
+}
+
 for_both_classes! {
     #[test]
     fn a_value_that_is_taken_deep_in_a_teardown_is_dropped_once() {

@@ -37,7 +37,7 @@ pub struct Weak<T: ?Sized + Object>(NonZero<usize>, PhantomData<*const T>);
 
 // SAFETY: only atomically counted objects are `Send + Sync`, and their entries are atomic too (I3).
 unsafe impl<T: ?Sized + Object + Send + Sync> Send for Weak<T> {}
-// SAFETY: as for `Send` (I3).
+// SAFETY: a reference only loads or copies, which an atomic entry allows on any thread (I3).
 unsafe impl<T: ?Sized + Object + Send + Sync> Sync for Weak<T> {}
 impl<T: ?Sized + Object + RefUnwindSafe> UnwindSafe for Weak<T> {}
 

@@ -64,9 +64,10 @@ impl Header {
     #[inline(always)]
     pub(super) fn new(class: &'static Descriptor, flags: usize, stamp: usize) -> Self {
         #[cfg(target_pointer_width = "64")]
-        let (Isa(isa), rest_of_class) = match &raw const *class as usize {
-            address @ ..isa::CLASS_LIMIT => (Isa::new(address, flags), RestOfClass()),
-            _ => refuse_class(),
+        let (Some(Isa(isa)), rest_of_class) =
+            (Isa::new(&raw const *class as usize, flags), RestOfClass())
+        else {
+            refuse_class()
         };
         #[cfg(target_pointer_width = "32")]
         let (isa, rest_of_class) = (flags, RestOfClass(class));

@@ -16,8 +16,6 @@ const FLAG_BITS: u32 = 6;
 /// Descriptors are 256-aligned, which leaves two bits more than the flags need.
 #[cfg(target_pointer_width = "64")]
 const CLASS_SHIFT: u32 = 2;
-#[cfg(target_pointer_width = "64")]
-pub(super) const CLASS_LIMIT: usize = 1 << (COUNT_SHIFT + CLASS_SHIFT);
 const CLASS_MASK: usize = ONE - (1 << FLAG_BITS);
 const COUNT_MASK: usize = ONE.wrapping_neg();
 
@@ -46,11 +44,15 @@ pub(super) const HOT: usize = 1 << 5;
 pub(super) struct Isa(pub(super) usize);
 
 impl Isa {
-    /// A new object with a count of one. The address is below [`CLASS_LIMIT`].
+    /// A new object with a count of one, unless the class's address needs more than 48 bits.
     #[cfg(target_pointer_width = "64")]
     #[inline(always)]
-    pub(super) fn new(class_address: usize, flags: usize) -> Self {
-        Self(class_address >> CLASS_SHIFT | flags)
+    pub(super) fn new(class_address: usize, flags: usize) -> Option<Self> {
+        if class_address < const { 1 << (COUNT_SHIFT + CLASS_SHIFT) } {
+            Some(Self(class_address >> CLASS_SHIFT | flags))
+        } else {
+            None
+        }
     }
 
     #[cfg(target_pointer_width = "64")]
@@ -124,8 +126,7 @@ mod tests {
 
     #[test]
     fn class_and_flags_survive_the_whole_count_range() {
-        let mut isa = Isa::new(HIGHEST_CLASS, ATOMIC);
-        assert_eq!(HIGHEST_CLASS + 256, CLASS_LIMIT);
+        let mut isa = Isa::new(HIGHEST_CLASS, ATOMIC).unwrap();
         assert!(isa.is_unique() && isa.released().is_out_of_range());
         assert_eq!(isa.released().inline_count(), 0);
         for count in 1..=INLINE_MAX {
@@ -134,5 +135,10 @@ mod tests {
         }
         assert!(isa.is_out_of_range() && isa.has(ATOMIC) && !isa.has(ATOMIC - 1));
         assert_eq!(isa.class_address(), HIGHEST_CLASS);
+    }
+
+    #[test]
+    fn a_class_above_48_bits_is_refused() {
+        assert!(Isa::new(HIGHEST_CLASS + 256, 0).is_none());
     }
 }

@@ -27,16 +27,26 @@ impl<T: ?Sized + Send + Sync> FusedIterator for Resuming<T> {}
 
 /// The optimiser makes a constant of it.
 #[inline(always)]
+#[allow(dead_code, reason = "a debug build does not ask")]
 pub(crate) fn is_send_and_sync<T: ?Sized + 'static>() -> bool {
     let mut probe = Resuming::<T> { has_ended: false, subject: PhantomData }.fuse();
     probe.next();
     probe.next().is_some()
 }
 
-/// Is the type known to be `Send + Sync`? A debug build would spend more on asking than it saves.
+/// Is the type known to be `Send + Sync`?
+#[cfg(not(debug_assertions))]
 macro_rules! is_shareable {
     ($type:ty) => {
-        (!cfg!(debug_assertions) && $crate::platform::auto_traits::is_send_and_sync::<$type>())
+        $crate::platform::auto_traits::is_send_and_sync::<$type>()
+    };
+}
+
+/// A debug build would spend more on asking than it saves.
+#[cfg(debug_assertions)]
+macro_rules! is_shareable {
+    ($type:ty) => {
+        false
     };
 }
 

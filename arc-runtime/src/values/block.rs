@@ -41,7 +41,7 @@ pub struct Block<F: ?Sized> {
 // SAFETY: such a block is counted atomically (I3). Both traits need both bounds, since any
 // reference can become the handle that drops the closure.
 unsafe impl<F: ?Sized + Send + Sync> Send for Block<F> {}
-// SAFETY: as for `Send` (I3).
+// SAFETY: a reference lends the closure, which is `Sync`, and is retained atomically (I3).
 unsafe impl<F: ?Sized + Send + Sync> Sync for Block<F> {}
 
 // SAFETY: blocks are built only inside a `BlockOf`, which is an object (I1).

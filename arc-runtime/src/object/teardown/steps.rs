@@ -97,7 +97,7 @@ impl Dying {
 }
 
 /// # Safety
-/// The caller made the last release of this object, and has run no user code since.
+/// The caller made the last release of this weakly referenced object, and has run no user code since.
 #[inline]
 unsafe fn clear_weak_references(header: &Header) {
     // SAFETY: that is what both calls ask (I6).

@@ -77,16 +77,20 @@ impl<'a, const IS_ATOMIC: bool> CountedAs<'a, IS_ATOMIC> {
     #[inline(always)]
     pub(in crate::object) unsafe fn try_attach(self, entry: EntryRef<IS_ATOMIC>) -> bool {
         let address = entry.address();
-        if address <= const { usize::MAX >> Domain::BITS } {
-            self.try_name(address)
-        } else {
-            remember_wide_entry(self.counted(), address, || self.try_name(WIDE_ENTRY))
+        // SAFETY: the caller vouches for the entry, which a wide name finds in the side table (I6).
+        unsafe {
+            if address <= const { usize::MAX >> Domain::BITS } {
+                self.try_name(address)
+            } else {
+                remember_wide_entry(self.counted(), address, || self.try_name(WIDE_ENTRY))
+            }
         }
     }
 
-    /// For [`Self::try_attach`], which vouches for the name.
+    /// # Safety
+    /// The name leads to an entry that would do for [`Self::try_attach`].
     #[inline(always)]
-    fn try_name(self, name: usize) -> bool {
+    unsafe fn try_name(self, name: usize) -> bool {
         with_access!(self, |access| {
             let Ok(_) = access.update::<STAMPED>(
                 #[inline(always)]
@@ -199,8 +203,8 @@ impl Shareable<'_, WeakEntry> {
             && let Some(section) = record.enter(self.domain())
         {
             // SAFETY: the domain is ours still, so no other thread has locked or cleared the entry,
-            // and one that is about to waits for the section. That domain is the object's too (I4,
-            // I6). The result takes the retain.
+            // and one that is about to waits for the section. This one loads nothing under the lock.
+            // That domain is the object's too (I4, I6). The result takes the retain.
             unsafe {
                 let retained = Shareable::new(address as *const Header).retain_in(&section);
                 section.end();

@@ -37,6 +37,7 @@ pub(super) type Untyped = *const ();
 #[repr(transparent)]
 pub(crate) struct OwnedWeak(usize, PhantomData<*const ()>);
 
+#[allow(clippy::extra_unused_type_parameters, reason = "only a release build asks about a type")]
 impl<'a> WeakWord<'a> {
     /// # Safety
     /// The word is [`NIL`], or that of an [`OwnedWeak`] whose reference is held for `'a`. If its

@@ -57,17 +57,21 @@ impl FreeList {
     }
 
     /// The blocks that it had are lost.
+    ///
+    /// # Safety
+    /// The new ones are of the list's size.
     #[expect(clippy::needless_pass_by_value, reason = "it takes the blocks over")]
-    pub(super) fn set(&self, blocks: Self) {
+    pub(super) unsafe fn set(&self, blocks: Self) {
         self.0.set(blocks.0.get());
     }
 
-    /// Moves the first block to another list, in one piece with those after it that are on this
-    /// page. Says how many it moved.
+    /// Gives the first block back to its page, in one piece with those after it that are on that
+    /// page too. Says how many it moved.
     #[inline(always)]
-    pub(super) fn move_run(&self, page: Page, to: &Self) -> usize {
+    pub(super) fn move_run(&self, page: Page) -> usize {
         let (first, mut count) = (self.0.get(), 1);
-        assert!(first as usize != 0);
+        assert!(page.holds(first as usize));
+        let to = &page.record().returned;
         // SAFETY: no page holds null, so each block reached is this list's, and starts with its
         // link (I10).
         unsafe {

@@ -151,7 +151,8 @@ extern "C" fn allocate_slowly(layout: Layout) -> NonNull<u8> {
         // A bin is filled to half its limit, so that it does not swing between empty and full.
         let limit = bin.doubled_limit(size);
         let (list, count) = shelf::borrow(size, limit / 2);
-        bin.list.set(list);
+        // SAFETY: the bin and the loan are of one size (I10).
+        unsafe { bin.list.set(list) };
         bin.limit.set(limit.max(2 * count));
         bin.room.set(bin.limit.get() - count);
         bin.is_draining.set(false);

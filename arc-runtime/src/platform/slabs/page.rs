@@ -80,7 +80,7 @@ impl Page {
         let record = self.record();
         let room = self.start().addr() + Self::BYTES - self.block(0, size).addr();
         record.capacity.set(room / size.bytes());
-        record.returned.set(FreeList::default());
+        record.returned.take();
         record.returned_count.set(0);
         record.carved.set(0);
     }

@@ -86,7 +86,7 @@ impl Shelf {
         let Some(page) = self.all.holding(list.first()) else { refuse_another_copys_object() };
         let record = page.record();
         let before = record.returned_count.get();
-        let returned = before + list.move_run(page, &record.returned);
+        let returned = before + list.move_run(page);
         record.returned_count.set(returned);
         if before == 0 && record.carved.get() == record.capacity.get() {
             self.with_room.add(page);

@@ -42,8 +42,8 @@ per_thread! {
     static ALLOWANCE: Allowance = Allowance { lowest: FlatCell::new(0), bytes: FlatCell::new(0), is_extended: FlatCell::new(false) };
 }
 
-/// What starting a level gives, unless it is the outermost. That one gets the allowance's address,
-/// which spares it a second look-up.
+// What starting a level gives, unless it is the outermost. That one gets the allowance's address,
+// which spares it a second look-up.
 const NESTED: usize = 0;
 const DEEP: usize = 1;
 

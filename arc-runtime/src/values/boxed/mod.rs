@@ -42,7 +42,11 @@ use crate::watch::Watcher;
 /// ```
 #[doc(alias = "Rc")]
 #[repr(transparent)]
-pub struct Boxed<T: ?Sized + Boxable>(Stored<T>, PhantomData<Confined>);
+pub struct Boxed<T: ?Sized + Boxable>(
+    // First, so that rustc finds that a box is not `Send` before it walks all that a `T` leads to.
+    PhantomData<Confined>,
+    Stored<T>,
+);
 
 /// A [`Boxed`] that threads may share. `Strong<AtomicBoxed<T>>` is this library's `Arc<T>`.
 ///
@@ -63,7 +67,7 @@ pub struct Boxed<T: ?Sized + Boxable>(Stored<T>, PhantomData<Confined>);
 /// ```
 #[doc(alias = "Arc")]
 #[repr(transparent)]
-pub struct AtomicBoxed<T: ?Sized + Boxable>(Stored<T>, PhantomData<Atomic>);
+pub struct AtomicBoxed<T: ?Sized + Boxable>(PhantomData<Atomic>, Stored<T>);
 
 // SAFETY: it is counted atomically (I3). Both traits need both bounds, since any reference can
 // become the handle that drops the value.
@@ -100,7 +104,7 @@ macro_rules! box_class {
                 if const { is_thin::<T>() } {
                     const { Shape::of::<Self>() }
                 } else {
-                    Shape::new(T::layout(&self.0))
+                    Shape::new(T::layout(&self.1))
                 }
             }
 
@@ -121,12 +125,12 @@ macro_rules! box_class {
             /// The result is not used until it is in memory of its own shape, with its tail.
             #[inline(always)]
             unsafe fn wrap(stored: Stored<T>) -> Self {
-                Self(stored, PhantomData)
+                Self(PhantomData, stored)
             }
 
             #[inline(always)]
             fn place(&self) -> *mut T {
-                T::place(&self.0)
+                T::place(&self.1)
             }
         }
 
@@ -137,7 +141,7 @@ macro_rules! box_class {
             fn deref(&self) -> &T {
                 // SAFETY: the value lives as long as its object (I2), and is lent mutably only
                 // while nothing else leads to that.
-                unsafe { &*T::place(&self.0) }
+                unsafe { &*T::place(&self.1) }
             }
         }
 
