@@ -32,7 +32,7 @@ pub(crate) unsafe fn allocate_cyclic<T: Instance>(
 }
 
 /// # Safety
-/// As for [`allocate_cyclic`], and a `T` is counted that way.
+/// `build` gives a value that starts with that header, and has no tail. A `T` is counted that way.
 #[inline(always)]
 #[track_caller]
 unsafe fn allocate_counted_as<const IS_ATOMIC: bool, T: Instance>(

@@ -190,7 +190,8 @@ impl<'a> ObjectRef<'a> {
 // and a `match` would be a jump through a table.
 
 /// # Safety
-/// The two would do for [`ObjectRef::new`].
+/// The pointer is a tagged value, or may read the header of a live object that, if it is confined, is
+/// this thread's. What is `known` is true of it.
 #[inline(always)]
 pub(crate) unsafe fn retain(object: *mut u8, known: Known) {
     // SAFETY: it is a live object of this thread (I2, I3), which unless it is tagged starts with a
@@ -219,7 +220,8 @@ pub(crate) unsafe fn retain(object: *mut u8, known: Known) {
 /// May run `dealloc` hooks and destructors, and so may panic.
 ///
 /// # Safety
-/// The two would do for [`ObjectRef::new`], and the caller gives up a reference that it owns.
+/// The pointer is a tagged value, or may read the header of an object that, if it is confined, is this
+/// thread's. What is `known` is true of it, and the caller gives up a reference that it owns.
 #[inline(always)]
 pub(crate) unsafe fn release(object: *mut u8, known: Known) {
     // SAFETY: each arm passes the caller's reference on (I2). Unless it is tagged, the object starts

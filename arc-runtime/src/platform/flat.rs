@@ -79,7 +79,7 @@ impl PointerWords {
     /// The words are those of a `P`.
     #[inline(always)]
     pub(crate) unsafe fn into_pointer<P>(self) -> ManuallyDrop<P> {
-        // SAFETY: the caller has just said so (I1).
+        // SAFETY: both fields start the union, and the words hold all the bytes of a `P` (I1).
         unsafe { Overlay { words: self }.value }
     }
 }

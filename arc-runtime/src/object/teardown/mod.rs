@@ -91,6 +91,6 @@ fn destroy_with_more_room(dying: Dying) -> Panics {
 /// # Safety
 /// The object is a `T` whose fields are intact.
 pub(super) unsafe fn run_hooks<T: Instance>(object: NonNull<u8>, panics: &mut Panics) {
-    // SAFETY: the caller has just said so (I7).
+    // SAFETY: the object is a `T` (I7), and nothing borrows it mutably before its fields are dropped (I1).
     unsafe { object.cast::<T>().as_ref() }.run_hooks(panics);
 }

@@ -88,7 +88,8 @@ impl<'a, const IS_ATOMIC: bool> CountedAs<'a, IS_ATOMIC> {
     }
 
     /// # Safety
-    /// The name leads to an entry that would do for [`Self::try_attach`].
+    /// The name leads to an entry of the object's domain, which names it or nothing. If the object
+    /// takes it, the caller gives up a reference to it.
     #[inline(always)]
     unsafe fn try_name(self, name: usize) -> bool {
         with_access!(self, |access| {
