@@ -33,7 +33,8 @@ macro_rules! for_both_classes {
 #[test]
 fn a_box_may_lead_to_ever_more_types() {
     #[expect(dead_code, reason = "only its type matters")]
-    struct Nested<T: 'static>(T, Option<Strong<Boxed<Nested<(T, T)>>>>);
+    struct Nested<T: 'static>(T, Option<Handle<(T, T)>>);
+    type Handle<T> = Strong<Boxed<Nested<T>>>;
 
     let weak = Weak::<Boxed<Nested<u8>>>::new();
     assert!(weak.clone().is_nil());
