@@ -20,7 +20,9 @@ need_packages() {
   ((EUID == 0)) || sudo=(sudo)
   # Two steps may get here at once.
   flock .ci/lib.sh "${sudo[@]}" apt-get update -qq
-  flock .ci/lib.sh "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+  # A failing step stops the others, which must not leave a package half installed.
+  flock .ci/lib.sh "${sudo[@]}" env --ignore-signal=TERM DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
 # Prints the names of a package's features, but for those in the arguments, joined by commas.
