@@ -68,3 +68,13 @@ fn over_aligned_and_large_objects_work() {
     assert!(objects.iter().all(|object| Strong::as_ptr(object).addr().is_multiple_of(256)));
     assert_eq!(objects[9].to_weak().load().unwrap().bytes[999], 9);
 }
+
+#[test]
+fn a_clone_of_a_heap_text_or_number_is_counted() {
+    let (text, number) = (Text::new("too long to be a tagged value"), Number::new(i64::MAX));
+    let counts = || (debug::retain_count(&text), debug::retain_count(&number));
+    let clones = (text.clone(), number.clone());
+    assert_eq!(counts(), (2, 2));
+    drop(clones);
+    assert_eq!(counts(), (1, 1));
+}

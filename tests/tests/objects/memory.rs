@@ -134,3 +134,15 @@ fn a_weak_handle_is_one_word_even_in_an_option() {
     assert_eq!(size_of::<Option<Weak<Leaf>>>(), size_of::<usize>());
     assert_eq!(size_of::<Option<Weak<dyn Object>>>(), size_of::<usize>());
 }
+
+#[test]
+fn a_weak_association_that_is_replaced_keeps_no_memory() {
+    static WATCHED: AssociationKey<Leaf> = AssociationKey::weak();
+    alone(|| {
+        let owner = new!(Leaf { value: 0 });
+        let replace = |value| owner.set_associated(&WATCHED, new!(Leaf { value }));
+        replace(0);
+        let growth = CountingAllocator::growth(|| (0..20_000).for_each(replace));
+        assert!(growth < MIB / 8, "{growth}");
+    });
+}
