@@ -214,12 +214,14 @@ impl Shareable<'_, WeakEntry> {
             }
         }
         flat::cold_path();
-        self.retain_unowned_target(address & !LOCKED, outlook)
+        // SAFETY: the address is from the load above, and entering a section fills no slot (I16).
+        unsafe { self.retain_unowned_target(address & !LOCKED, outlook) }
     }
 
-    /// `address` is what the entry named a moment ago.
+    /// # Safety
+    /// This thread has loaded the address from the entry, and has filled no slot since.
     #[inline(never)]
-    extern "C" fn retain_unowned_target(
+    unsafe extern "C" fn retain_unowned_target(
         self,
         address: usize,
         outlook: Outlook,
