@@ -120,10 +120,7 @@ pub(crate) unsafe fn free(block: NonNull<u8>, shape: &Shape) {
 }
 
 fn slab_size(shape: &Shape) -> Option<SizeClass> {
-    match SizeClass::with_index(shape.bin) {
-        Some(size) if !are_disabled() => Some(size),
-        _ => None,
-    }
+    SizeClass::with_index(shape.bin).filter(|_| !are_disabled())
 }
 
 /// Does every block come straight from the global allocator?
