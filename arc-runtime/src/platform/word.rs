@@ -50,7 +50,8 @@ impl Word {
         )
     }
 
-    /// The same in std's form, which counts for less when the compiler decides what to inline.
+    /// The same in std's form, which counts for less when the compiler decides what to inline. A debug
+    /// build would make calls of that form, and so uses `peek`.
     #[inline(always)]
     pub(crate) fn peek_lightly(&self) -> usize {
         if cfg!(debug_assertions) { self.peek() } else { self.0.load(Ordering::Relaxed) }

@@ -47,8 +47,8 @@ per_thread! {
 const NESTED: usize = 0;
 const DEEP: usize = 1;
 
-/// Runs one level on `subject`, which must not unwind. If the allowance is used up, it is left to
-/// `if_deep`, which goes through [`make_room`].
+/// Runs one level: gives `subject` to `if_shallow`, which must not unwind. If the allowance is used
+/// up it goes to `if_deep` instead, which must go through [`make_room`].
 #[inline(always)]
 #[expect(clippy::redundant_closure_for_method_calls, reason = "only a closure inlines")]
 pub(crate) fn level<S, R>(
