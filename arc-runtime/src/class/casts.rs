@@ -10,7 +10,8 @@ use super::Class;
 use crate::handles::object::{Object, Opaque, is_thin, untyped};
 use crate::handles::storable::{AdoptedBy, IsA};
 use crate::handles::strong::Strong;
-use crate::object::behaviour::{Conformance, ErasedFn};
+use crate::object::behaviour::Conformance;
+use crate::object::erased::ErasedFn;
 use crate::object::reference::{Form, ObjectRef};
 use crate::object::tagged::Tag;
 use crate::values::number::Number;
@@ -26,17 +27,8 @@ impl Conformance {
     }
 
     const fn of_any<C, P: ?Sized + AdoptedBy<C> + 'static>() -> Self {
-        let cast: Cast<P> = adopt::<C, P>;
-        // SAFETY: a `Cast` is a function pointer (I7).
-        Self { protocol: TypeId::of::<P>(), cast: unsafe { ErasedFn::new(cast) } }
+        Self { protocol: TypeId::of::<P>(), cast: ErasedFn::new::<fn(&C) -> &P>(P::adopt) }
     }
-}
-
-/// # Safety
-/// The object is alive, and may be read as a `C`.
-unsafe fn adopt<C, P: ?Sized + AdoptedBy<C>>(object: NonNull<u8>) -> NonNull<P> {
-    // SAFETY: it is alive, and a `C` may be read at its address (I7).
-    NonNull::from_ref(P::adopt(unsafe { object.cast().as_ref() }))
 }
 
 /// What every object is, and then what every thread-safe one is.

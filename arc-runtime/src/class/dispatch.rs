@@ -11,7 +11,8 @@ use std::ptr;
 
 use super::{Ancestor, Class, base_of};
 use crate::handles::storable::{Itself, ViaBase};
-use crate::object::behaviour::{Behaviour, Entry, ErasedFn, Methods, Override};
+use crate::object::behaviour::{Behaviour, Entry, Methods, Override};
+use crate::object::erased::ErasedFn;
 use crate::object::header::Header;
 
 /// The bits of a selector that hold the hash of the method's name. The rest hold its class's depth.
@@ -124,8 +125,7 @@ impl Override {
     {
         Self {
             selector: const { NonZero::new(Slot::<Owner, F, NAME, IS_GENERIC>::SELECTOR).unwrap() },
-            // SAFETY: the caller vouches for `F` (I7).
-            function: unsafe { ErasedFn::new(function) },
+            function: ErasedFn::new(function),
             owner: TypeId::of::<Owner>(),
         }
     }

@@ -11,30 +11,21 @@ use super::Class;
 use super::casts::downcast;
 use crate::handles::object::{Object, describe, untyped};
 use crate::object::behaviour::Equality;
+use crate::object::erased::ErasedFn;
 use crate::object::reference::{Form, ObjectRef};
 use crate::values::number::Number;
 use crate::values::text::Text;
+
+type Compare = unsafe fn(NonNull<u8>, NonNull<u8>) -> bool;
+type Feed = unsafe fn(NonNull<u8>, &mut dyn Hasher);
 
 impl Equality {
     /// That of a `hashable` class.
     #[must_use]
     pub const fn of<C: Class + Eq + Hash>() -> Self {
-        Self { eq: eq_as::<C>, hash: hash_as::<C> }
+        let hash: fn(&C, &mut dyn Hasher) = |object, mut state| object.hash(&mut state);
+        Self { eq: ErasedFn::new::<fn(&C, &C) -> bool>(C::eq), hash: ErasedFn::new(hash) }
     }
-}
-
-/// # Safety
-/// Each object is a live `C`.
-unsafe fn eq_as<C: Eq>(left: NonNull<u8>, right: NonNull<u8>) -> bool {
-    // SAFETY: both are alive, and a `C` may be read at each one's address (I7).
-    unsafe { left.cast::<C>().as_ref() == right.cast::<C>().as_ref() }
-}
-
-/// # Safety
-/// The object is a live `C`.
-unsafe fn hash_as<C: Hash>(object: NonNull<u8>, mut state: &mut dyn Hasher) {
-    // SAFETY: it is alive, and a `C` may be read at its address (I7).
-    unsafe { object.cast::<C>().as_ref() }.hash(&mut state);
 }
 
 /// What an object is compared by.
@@ -69,7 +60,7 @@ fn are_equal(left: ObjectRef<'_>, right: ObjectRef<'_>) -> bool {
             (Sameness::Number(left), Sameness::Number(right)) => left == right,
             (Sameness::Class(class, equality), Sameness::Class(other, _)) if class == other => {
                 // SAFETY: both lineages have the class that lists the function (I7).
-                unsafe { (equality.eq)(left.cast(), right.cast()) }
+                unsafe { equality.eq.typed::<Compare>()(left.cast(), right.cast()) }
             }
             _ => false,
         }
@@ -80,7 +71,9 @@ fn hash(object: ObjectRef<'_>, state: &mut impl Hasher) {
         Sameness::Text(text) => text.hash(state),
         Sameness::Number(number) => number.hash(state),
         // SAFETY: the object's lineage has the class that lists the function (I7).
-        Sameness::Class(_, equality) => unsafe { (equality.hash)(object.cast(), state) },
+        Sameness::Class(_, equality) => unsafe {
+            equality.hash.typed::<Feed>()(object.cast(), state);
+        },
         Sameness::Identity => object.address().hash(state),
     }
 }

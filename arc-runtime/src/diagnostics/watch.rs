@@ -1,9 +1,12 @@
 //! What a class and a block carry so that they can be traced and looked into. It stands in for
 //! `watch.rs` of the crate's root.
 
+use std::ptr::NonNull;
+
 pub(crate) use crate::diagnostics::captures::Captures;
 use crate::diagnostics::inspector::Inspector;
 pub(crate) use crate::diagnostics::leaks::ignore as unwatched;
+use crate::object::erased::ErasedFn;
 use crate::object::events::Kind;
 use crate::object::reference::{Form, ObjectRef};
 
@@ -23,20 +26,16 @@ pub(crate) type Trace = fn(&Observation) -> bool;
 #[derive(Clone, Copy)]
 pub struct Watcher {
     pub(crate) trace: Trace,
-    inspect: unsafe fn(*const (), &mut Inspector),
+    /// A `fn(&C, &mut Inspector)`.
+    inspect: ErasedFn,
 }
+
+type Inspect = unsafe fn(NonNull<u8>, &mut Inspector);
 
 impl Watcher {
     /// `inspect` shows the references in the class's own fields.
     pub const fn new<T>(trace: Trace, inspect: fn(&T, &mut Inspector)) -> Self {
-        // SAFETY: a reference to a sized type is passed as any thin pointer is, and
-        // `show_references` passes only a `T` (I7).
-        let inspect = unsafe {
-            std::mem::transmute::<fn(&T, &mut Inspector), unsafe fn(*const (), &mut Inspector)>(
-                inspect,
-            )
-        };
-        Self { trace, inspect }
+        Self { trace, inspect: ErasedFn::new(inspect) }
     }
 }
 
@@ -45,7 +44,7 @@ pub(crate) fn show_references(object: ObjectRef, inspector: &mut Inspector) {
     let Form::Heap(class) = object.form() else { return };
     for class in class.lineage() {
         // SAFETY: a watcher is for its own class, which may be read at the object's address (I7).
-        unsafe { (class.watcher.inspect)(object.cast().as_ptr(), inspector) }
+        unsafe { class.watcher.inspect.typed::<Inspect>()(object.cast(), inspector) }
     }
 }
 

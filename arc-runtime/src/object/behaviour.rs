@@ -5,8 +5,8 @@
 //! may be given only an object of the class that lists it, or of a descendant (I7).
 
 use std::any::TypeId;
-use std::hash::Hasher;
-use std::ptr::NonNull;
+
+use super::erased::ErasedFn;
 
 /// The part of a descriptor that only a class with `extends`, `conforms` or `hashable` fills in.
 #[derive(Clone, Copy)]
@@ -36,33 +36,6 @@ impl Behaviour {
         equality: Option<&'static Equality>,
     ) -> Self {
         Self { methods, conformances, copier, equality }
-    }
-}
-
-/// A function pointer whose real type is known from the place where it is kept.
-#[derive(Clone, Copy)]
-pub(crate) struct ErasedFn(unsafe fn());
-
-#[repr(C)]
-union Erasure<F: Copy> {
-    typed: F,
-    erased: unsafe fn(),
-}
-
-impl ErasedFn {
-    /// # Safety
-    /// `F` is a function pointer.
-    pub(crate) const unsafe fn new<F: Copy>(typed: F) -> Self {
-        // SAFETY: all function pointers have one layout, and this one is called only as an `F` (I7).
-        Self(unsafe { Erasure { typed }.erased })
-    }
-
-    /// # Safety
-    /// It was made from an `F`.
-    #[inline(always)]
-    pub(crate) unsafe fn typed<F: Copy>(self) -> F {
-        // SAFETY: the caller knows the type (I7).
-        unsafe { Erasure { erased: self.0 }.typed }
     }
 }
 
@@ -127,16 +100,18 @@ impl Methods {
 pub struct Conformance {
     /// Of the `dyn` type, `P`.
     pub(crate) protocol: TypeId,
-    /// An `unsafe fn(NonNull<u8>) -> NonNull<P>`, which keeps the address.
+    /// A `fn(&C) -> &P`, which keeps the address.
     pub(crate) cast: ErasedFn,
 }
 
-/// A subclass's own `Copying`, if it has one. The function gives an object of that class, at +1.
+/// A subclass's own `Copying`, if it has one: a `fn(&C) -> Strong<C>`.
 #[derive(Clone, Copy)]
-pub struct Copier(pub(crate) Option<unsafe fn(NonNull<u8>) -> NonNull<u8>>);
+pub struct Copier(pub(crate) Option<ErasedFn>);
 
 /// The `Eq` and `Hash` of a `hashable` class.
 pub struct Equality {
-    pub(crate) eq: unsafe fn(NonNull<u8>, NonNull<u8>) -> bool,
-    pub(crate) hash: unsafe fn(NonNull<u8>, &mut dyn Hasher),
+    /// A `fn(&C, &C) -> bool`.
+    pub(crate) eq: ErasedFn,
+    /// A `fn(&C, &mut dyn Hasher)`.
+    pub(crate) hash: ErasedFn,
 }

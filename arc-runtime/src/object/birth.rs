@@ -7,11 +7,13 @@ use super::count::access::Counted;
 use super::count::bias::domain::Domain;
 use super::count::bias::policy;
 use super::descriptor::{Chain, Descriptor, Ending, Member};
+use super::erased::ErasedFn;
 use super::events;
 use super::header::{Counting, Header};
 use super::instance::Instance;
 use super::{isa, teardown};
 use crate::platform::copies::Maker;
+use crate::platform::panics::Panics;
 use crate::platform::slabs::{self, Shape};
 
 /// What follows from being an [`Instance`].
@@ -29,7 +31,8 @@ pub(crate) trait Described: Instance {
         deallocate: teardown::deallocate::<Self>,
         members: Self::MEMBERS,
         chain: if has_link(Self::MEMBERS, Self::SUPERCLASS) {
-            Some(Chain { run_hooks: teardown::run_hooks::<Self>, shape: Shape::of::<Self>() })
+            let run_hooks = ErasedFn::new::<fn(&Self, &mut Panics)>(Self::run_hooks);
+            Some(Chain { run_hooks, shape: Shape::of::<Self>() })
         } else {
             None
         },

@@ -5,8 +5,8 @@ use std::any::TypeId;
 use std::ptr::NonNull;
 
 use super::behaviour::Behaviour;
+use super::erased::ErasedFn;
 use crate::platform::copies::Maker;
-use crate::platform::panics::Panics;
 use crate::platform::slabs::Shape;
 use crate::watch::Watcher;
 
@@ -54,7 +54,8 @@ impl Descriptor {
 /// What a loop needs in order to destroy an object whose type it does not know.
 #[derive(Clone, Copy)]
 pub(super) struct Chain {
-    pub(super) run_hooks: unsafe fn(NonNull<u8>, &mut Panics),
+    /// A `fn(&C, &mut Panics)`.
+    pub(super) run_hooks: ErasedFn,
     pub(super) shape: Shape,
 }
 
@@ -69,7 +70,8 @@ pub struct Member {
 #[derive(Clone, Copy)]
 pub(crate) enum Ending {
     Nothing,
-    Drop(unsafe fn(NonNull<u8>)),
+    /// Its type's `drop_in_place`.
+    Drop(ErasedFn),
     /// All that its drop would do is release one reference, which this gives instead. The field has
     /// room for a pointer.
     Link(unsafe fn(NonNull<u8>) -> Option<NonNull<u8>>),

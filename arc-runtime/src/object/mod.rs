@@ -5,7 +5,7 @@
 //!
 //! | Module | Owns |
 //! |---|---|
-//! | `isa`, `tagged`, `behaviour`, `descriptor`, `header` | What an object's first words mean |
+//! | `isa`, `tagged`, `erased`, `behaviour`, `descriptor`, `header` | What an object's first words mean |
 //! | `side_table` | What an object has beside its header |
 //! | `count` | The right to update them, and the strong count |
 //! | `events` | The points at which the runtime can be watched |
@@ -22,6 +22,7 @@ pub(crate) mod birth;
 pub(crate) mod count;
 pub(crate) mod cyclic;
 pub(crate) mod descriptor;
+pub(crate) mod erased;
 pub(crate) mod events;
 pub(crate) mod header;
 pub(crate) mod instance;

@@ -9,7 +9,8 @@ use std::ptr::NonNull;
 use crate::handles::object::{Object, is_thin, untyped};
 use crate::handles::strong::Strong;
 use crate::object::behaviour::Copier;
-use crate::object::reference::{Form, OwnedObject};
+use crate::object::erased::ErasedFn;
+use crate::object::reference::Form;
 
 /// An object that can be copied, as `copy` properties and copied associations need. A class that
 /// never changes may return itself.
@@ -96,8 +97,8 @@ pub(crate) fn copy_keeping_class<T: ?Sized + Copying>(original: &T) -> Strong<T>
         && class.is_kind_of(known)
     {
         // SAFETY: the function is listed by a class of the object's lineage that descends from `T`,
-        // and gives a reference to another of that class (I7).
-        return unsafe { Strong::from_thin(OwnedObject::new(copy(object.cast()))) };
+        // and gives a handle to another of that class, which is one word as a `T`'s is (I7).
+        return unsafe { copy.typed::<unsafe fn(NonNull<u8>) -> Strong<T>>()(object.cast()) };
     }
     original.copy()
 }
@@ -107,14 +108,7 @@ pub struct IfCopying<C>(PhantomData<C>);
 
 impl<C: Copying> IfCopying<C> {
     /// Its own `Copying`.
-    pub const COPIER: Copier = Copier(Some(Self::copy));
-
-    /// # Safety
-    /// The object is a live `C`.
-    unsafe fn copy(object: NonNull<u8>) -> NonNull<u8> {
-        // SAFETY: it is alive, and a `C` may be read at its address (I7).
-        Strong::into_untyped(unsafe { object.cast::<C>().as_ref() }.copy()).into_pointer()
-    }
+    pub const COPIER: Copier = Copier(Some(ErasedFn::new::<fn(&C) -> Strong<C>>(C::copy)));
 }
 
 /// The answer of [`IfCopying`] for any other class.

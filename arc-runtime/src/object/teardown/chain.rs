@@ -4,6 +4,8 @@
 //! An object whose link has led to another death waits for that one to end. The dead link's room
 //! holds the object that waits for it in turn, and its count holds which field is next.
 
+use std::ptr::NonNull;
+
 use super::steps::{Doomed, Dying, Fate};
 use crate::object::count::release::Released;
 use crate::object::descriptor::{Chain, Descriptor, Ending, Member};
@@ -14,6 +16,9 @@ use crate::platform::panics::Panics;
 
 /// A bookmark must fit the inline count. Later fields recurse.
 const MOST_BOOKMARKS: usize = 1 << 16;
+
+type RunHooks = unsafe fn(NonNull<u8>, &mut Panics);
+type DropInPlace = unsafe fn(NonNull<u8>);
 
 pub(super) fn destroy(first: Dying, panics: &mut Panics) {
     let mut class = first.class();
@@ -68,7 +73,8 @@ fn begin(dying: Dying, panics: &mut Panics) -> Option<Doomed> {
         && class.maker.is_this_copy()
     {
         // SAFETY: the function is of the object's own class (I7), and no field has been touched yet.
-        match dying.begin(class.has_hook, || unsafe { (chain.run_hooks)(pointer, panics) }) {
+        let run_hooks = || unsafe { chain.run_hooks.typed::<RunHooks>()(pointer, panics) };
+        match dying.begin(class.has_hook, run_hooks) {
             Fate::Dies(doomed) => Some(doomed),
             Fate::Kept => None,
         }
@@ -89,18 +95,14 @@ fn recurse(dying: Dying, panics: &mut Panics) {
 /// # Safety
 /// `field` is that member of a doomed object, and has not been ended.
 #[inline(always)]
-unsafe fn end_member(
-    member: &Member,
-    field: std::ptr::NonNull<u8>,
-    panics: &mut Panics,
-) -> Option<Dying> {
+unsafe fn end_member(member: &Member, field: NonNull<u8>, panics: &mut Panics) -> Option<Dying> {
     // SAFETY: each function is of the field's own type (I7), and a link gives up the reference that
     // is released here (I2).
     unsafe {
         match member.ending {
             Ending::Nothing => None,
             Ending::Drop(drop) => {
-                panics.catch(|| drop(field));
+                panics.catch(|| drop.typed::<DropInPlace>()(field));
                 None
             }
             Ending::Link(take) => {

@@ -9,6 +9,7 @@ use std::ptr::NonNull;
 use std::sync::{Mutex, OnceLock, PoisonError, RwLock};
 
 use crate::object::descriptor::{Ending, Member};
+use crate::object::erased::ErasedFn;
 use crate::object::reference::OwnedObject;
 
 /// The reference that a link held.
@@ -63,7 +64,11 @@ pub trait NotALink {
 
 impl<F> NotALink for EndingOf<F> {
     const THIS: Self = Self(
-        if std::mem::needs_drop::<F>() { Ending::Drop(drop_at::<F>) } else { Ending::Nothing },
+        if std::mem::needs_drop::<F>() {
+            Ending::Drop(ErasedFn::new::<unsafe fn(*mut F)>(std::ptr::drop_in_place))
+        } else {
+            Ending::Nothing
+        },
         PhantomData,
     );
 }
@@ -98,11 +103,4 @@ unsafe fn take<F: Link>(field: NonNull<u8>) -> Option<NonNull<u8>> {
         Unlinked(Some(object)) => Some(object.into_pointer()),
         Unlinked(None) => None,
     }
-}
-
-/// # Safety
-/// The field is an `F`, and is not used again.
-unsafe fn drop_at<F>(field: NonNull<u8>) {
-    // SAFETY: the caller gives the value up (I2).
-    unsafe { field.cast::<F>().drop_in_place() }
 }

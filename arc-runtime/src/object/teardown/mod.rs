@@ -87,10 +87,3 @@ fn destroy_with_more_room(dying: Dying) -> Panics {
     stack::make_room(|| chain::destroy(dying, &mut panics));
     panics
 }
-
-/// # Safety
-/// The object is a `T` whose fields are intact.
-pub(super) unsafe fn run_hooks<T: Instance>(object: NonNull<u8>, panics: &mut Panics) {
-    // SAFETY: the object is a `T` (I7), and nothing borrows it mutably before its fields are dropped (I1).
-    unsafe { object.cast::<T>().as_ref() }.run_hooks(panics);
-}
