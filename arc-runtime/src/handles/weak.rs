@@ -97,12 +97,12 @@ impl<T: ?Sized + Object> Weak<T> {
     /// The reference is to a `T`, which is sized.
     #[inline(always)]
     pub(crate) unsafe fn from_thin(weak: OwnedWeak) -> Self {
-        Self::from_parts(weak, || unreachable!("the type is thin"))
+        Self(Self::word_for(weak, || unreachable!("the type is thin")), PhantomData)
     }
 
-    /// `pointer` is asked for only if the type is wide and the reference is not empty.
+    /// What a handle holds. `pointer` is asked for only if the type is wide and the reference is not empty.
     #[inline(always)]
-    fn from_parts(weak: OwnedWeak, pointer: impl FnOnce() -> *const T) -> Self {
+    fn word_for(weak: OwnedWeak, pointer: impl FnOnce() -> *const T) -> NonZero<usize> {
         let mut word = weak.into_bits();
         // SAFETY: the block is fresh and has a pointer's shape (I10). Neither a weak word nor a
         // block's address is zero.
@@ -112,7 +112,7 @@ impl<T: ?Sized + Object> Weak<T> {
                 block.write(pointer().with_addr(word));
                 word = block.as_ptr().addr();
             }
-            Self(std::mem::transmute::<usize, NonZero<usize>>(word), PhantomData)
+            std::mem::transmute::<usize, NonZero<usize>>(word)
         }
     }
 
@@ -131,7 +131,7 @@ impl<T: ?Sized + Object> Weak<T> {
     /// The handle has a block.
     #[inline(always)]
     unsafe fn wide_pointer(&self) -> *const T {
-        // SAFETY: `from_parts` filled the block, which is this handle's until its drop (I10).
+        // SAFETY: `word_for` filled the block, which is this handle's until its drop (I10).
         unsafe { *ptr::with_exposed_provenance(self.bits()) }
     }
 
@@ -165,7 +165,7 @@ impl<T: ?Sized + Object> Weak<T> {
 impl<T: ?Sized + Object> From<&T> for Weak<T> {
     #[inline]
     fn from(object: &T) -> Self {
-        Self::from_parts(OwnedWeak::new(untyped(object)), || object)
+        Self(Self::word_for(OwnedWeak::new(untyped(object)), || object), PhantomData)
     }
 }
 
@@ -187,7 +187,10 @@ impl<T: ?Sized + Object> Clone for Weak<T> {
     #[inline]
     fn clone(&self) -> Self {
         // SAFETY: the pointer is asked for only of a wide handle that is not empty (I10).
-        Self::from_parts(self.word().copy::<T>(), || unsafe { self.wide_pointer() })
+        Self(
+            Self::word_for(self.word().copy::<T>(), || unsafe { self.wide_pointer() }),
+            PhantomData,
+        )
     }
 }
 

@@ -74,5 +74,5 @@ pub(crate) enum Ending {
     Drop(ErasedFn),
     /// All that its drop would do is release one reference, which this gives instead. The field has
     /// room for a pointer.
-    Link(unsafe fn(NonNull<u8>) -> Option<NonNull<u8>>),
+    Link(unsafe fn(*mut u8) -> Option<NonNull<u8>>),
 }

@@ -9,10 +9,11 @@ use std::sync::atomic::Ordering::{Acquire, Release};
 use super::access::{Counted, Plain, Shareable, Untold, Way, either_way};
 use super::bias::record::{Outlook, OwnRecord};
 use super::bias::registry::are_all_counts_plain;
-use super::{hot, spill};
+use super::hot;
+use super::spill::{self, Low};
 use crate::object::descriptor::Descriptor;
 use crate::object::events::{self, Kind};
-use crate::object::header::{self, Counting, Header, RestOfClass};
+use crate::object::header::{self, Header, RestOfClass};
 use crate::object::isa::{HOT, Isa, ONE, REFILL_AT, SPILLED};
 use crate::platform::flat;
 use crate::platform::report::fatal;
@@ -42,6 +43,15 @@ struct Last<'a>(&'a Header, Isa);
 #[must_use]
 #[repr(transparent)]
 struct Emptied<'a>(Plain<'a>);
+
+/// An atomic object that this thread has just subtracted its reference from, and so may have gone.
+#[must_use]
+struct Subtracted {
+    header: *const Header,
+    /// This and the next were read from the header until then.
+    before: Isa,
+    rest: RestOfClass,
+}
 
 /// What came of the usual ways to release an atomic object.
 #[must_use]
@@ -138,8 +148,7 @@ impl Emptied<'_> {
     #[inline(never)]
     fn refill(self) {
         self.0.get().class().maker.require_this_copy();
-        // SAFETY: part of its count is in the side table, so it is alive (I5), and this thread's (I3).
-        unsafe { spill::refill(self.0.address(), Counting::Confined) }
+        spill::refill(Low::Confined(self.0));
     }
 }
 
@@ -249,8 +258,7 @@ impl<'a> Count<Shareable<'a>> {
         {
             let (pointer, rest) = (&raw const *header, header.rest_of_class);
             let before = Isa(header.isa.fetch_add(MINUS_ONE, Release));
-            // SAFETY: that was the subtraction of this reference (I2).
-            let Some(last) = (unsafe { after_subtraction(pointer, rest, before) }) else {
+            let Some(last) = (Subtracted { header: pointer, before, rest }).settle() else {
                 return Attempt::Survives;
             };
             return Attempt::WasLast(last);
@@ -275,48 +283,43 @@ impl<'a> Count<Shareable<'a>> {
             if isa.has(HOT) && isa.inline_count_is_one() { None } else { Some(isa.released().0) }
         }
         let object = self.0;
-        let (pointer, rest) = (&raw const *object.get(), object.get().rest_of_class);
+        let (header, rest) = (&raw const *object.get(), object.get().rest_of_class);
         if let Some(record) = OwnRecord::current() {
             record.expect_shared(object.domain().is_shared());
         }
         loop {
             match object.update(unless_last_of_hot) {
-                // SAFETY: that was the subtraction of this reference (I2).
-                Ok(before) => return unsafe { after_subtraction(pointer, rest, Isa(before)) },
+                Ok(before) => return Subtracted { header, before: Isa(before), rest }.settle(),
                 Err(_) => hot::cool(object.counted()),
             }
         }
     }
 }
 
-/// # Safety
-/// The caller has just subtracted a reference from this atomic header, which then had these parts.
-#[inline(always)]
-unsafe fn after_subtraction<'a>(
-    header: *const Header,
-    rest: RestOfClass,
-    before: Isa,
-) -> Option<Last<'a>> {
-    #[cold]
-    #[inline(never)]
-    extern "C" fn keep_filled(address: usize, class: &Descriptor, before: Isa) {
-        if before.inline_count_is_one() {
-            fatal("too many threads released one object at the same instant");
-        } else if before.released().inline_count() <= REFILL_AT {
-            class.maker.require_this_copy();
-            // SAFETY: an atomic refill asks for nothing (I5).
-            unsafe { spill::refill(address, Counting::Atomic) }
+impl Subtracted {
+    #[inline(always)]
+    fn settle<'a>(self) -> Option<Last<'a>> {
+        #[cold]
+        #[inline(never)]
+        extern "C" fn keep_filled(address: usize, class: &Descriptor, before: Isa) {
+            if before.inline_count_is_one() {
+                fatal("too many threads released one object at the same instant");
+            } else if before.released().inline_count() <= REFILL_AT {
+                class.maker.require_this_copy();
+                spill::refill(Low::Atomic(address));
+            }
         }
-    }
-    // SAFETY: the parts are of one header (I7), and only the last releaser touches it (I5).
-    unsafe {
-        if before.has(SPILLED) {
-            keep_filled(header.addr(), header::class_in(before, rest), before);
-        } else if before.inline_count_is_one() {
-            // A load rather than a fence, which ThreadSanitizer does not understand.
-            let isa = (*header).isa.load(Acquire);
-            return Some(Last(&*header, Isa(isa)));
+        let Self { header, before, rest } = self;
+        // SAFETY: the parts are of one header (I7), and only the last releaser touches it (I5).
+        unsafe {
+            if before.has(SPILLED) {
+                keep_filled(header.addr(), header::class_in(before, rest), before);
+            } else if before.inline_count_is_one() {
+                // A load rather than a fence, which ThreadSanitizer does not understand.
+                let isa = (*header).isa.load(Acquire);
+                return Some(Last(&*header, Isa(isa)));
+            }
         }
+        None
     }
-    None
 }

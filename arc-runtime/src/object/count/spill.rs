@@ -4,7 +4,7 @@
 //! refills long before its inline part runs out, so that part is never zero while the object
 //! lives (I5).
 
-use super::access::Counted;
+use super::access::{Counted, Plain};
 use crate::object::header::{Counting, Header};
 use crate::object::isa::{CHUNK, Isa, ONE, REFILL_AT, SPILLED};
 use crate::object::side_table::key::Key;
@@ -32,23 +32,34 @@ pub(super) extern "C" fn spill(object: Counted) {
     }
 }
 
-/// Moves a chunk back if the inline count is low. It goes by address, since a thread that has
-/// subtracted may find the object gone, and another in its place.
-///
-/// # Safety
-/// If `counting` is confined, the address is that of a live object of this thread.
+/// An object whose inline count has run low.
+#[derive(Clone, Copy)]
+pub(super) enum Low<'a> {
+    Confined(Plain<'a>),
+    /// Only an address, since a thread that has subtracted may find the object gone, and another in
+    /// its place.
+    Atomic(usize),
+}
+
+/// Moves a chunk back, unless another thread has done so first.
 #[cold]
 #[inline(never)]
-pub(super) unsafe fn refill(address: usize, counting: Counting) {
-    let key = Key::new(address);
+pub(super) fn refill(low: Low) {
+    let key = Key::new(match low {
+        Low::Confined(object) => object.address(),
+        Low::Atomic(address) => address,
+    });
     let mut table = key.lock_overflow();
     let Some(spilled) = table.spilled.get_mut(&key) else { return };
-    if spilled.counting != counting {
-        return;
-    }
-    // SAFETY: the spilled references, which the lock keeps in place, keep the object alive (I2),
-    // and the table has confirmed how it is counted.
-    let object = unsafe { Counted::new(Header::at(address), counting) };
+    let object = match (low, spilled.counting) {
+        (Low::Confined(object), _) => object.counted(),
+        // SAFETY: the table says that the object there is atomic, and its spilled references, which
+        // the lock keeps in place, keep it alive (I2).
+        (Low::Atomic(address), Counting::Atomic) => unsafe {
+            Counted::new(Header::at(address), Counting::Atomic)
+        },
+        (Low::Atomic(_), Counting::Confined) => return,
+    };
     // The caller has shared its own object's domain, so this is a newcomer that needs no help.
     if object.domain_to_wait_for().is_some() {
         return;

@@ -18,7 +18,7 @@ use crate::platform::panics::Panics;
 const MOST_BOOKMARKS: usize = 1 << 16;
 
 type RunHooks = unsafe fn(NonNull<u8>, &mut Panics);
-type DropInPlace = unsafe fn(NonNull<u8>);
+type DropInPlace = unsafe fn(*mut u8);
 
 pub(super) fn destroy(first: Dying, panics: &mut Panics) {
     let mut class = first.class();
@@ -33,7 +33,7 @@ pub(super) fn destroy(first: Dying, panics: &mut Panics) {
             (class, next_field) = (owner.header().class(), owner.bookmark());
             let Some(link) = member_at(class, next_field) else { unreachable!("it is at a link") };
             // SAFETY: the owner's link was given this value when the owner began to wait (I1).
-            waiting = unsafe { owner.field(link).cast().read() };
+            waiting = unsafe { owner.field(link).cast::<Option<Doomed>>().read() };
             (next_field, current) = (next_field + 1, owner);
             continue;
         };
@@ -44,7 +44,7 @@ pub(super) fn destroy(first: Dying, panics: &mut Panics) {
             } else if let Some(child) = begin(child, panics) {
                 current.set_bookmark(next_field);
                 // SAFETY: the link has been used up, and has room for a pointer (I1).
-                unsafe { current.field(member).cast().write(waiting) };
+                unsafe { current.field(member).cast::<Option<Doomed>>().write(waiting) };
                 (class, next_field) = (child.header().class(), 0);
                 (waiting, current) = (Some(current), child);
                 continue;
@@ -95,7 +95,7 @@ fn recurse(dying: Dying, panics: &mut Panics) {
 /// # Safety
 /// `field` is that member of a doomed object, and has not been ended.
 #[inline(always)]
-unsafe fn end_member(member: &Member, field: NonNull<u8>, panics: &mut Panics) -> Option<Dying> {
+unsafe fn end_member(member: &Member, field: *mut u8, panics: &mut Panics) -> Option<Dying> {
     // SAFETY: each function is of the field's own type (I7), and a link gives up the reference that
     // is released here (I2).
     unsafe {

@@ -97,7 +97,7 @@ impl Member {
 
 /// # Safety
 /// The field is an `F`, and is not used again.
-unsafe fn take<F: Link>(field: NonNull<u8>) -> Option<NonNull<u8>> {
+unsafe fn take<F: Link>(field: *mut u8) -> Option<NonNull<u8>> {
     // SAFETY: the caller gives the value up (I2).
     match unsafe { field.cast::<F>().read() }.unlink() {
         Unlinked(Some(object)) => Some(object.into_pointer()),

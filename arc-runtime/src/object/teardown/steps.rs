@@ -128,12 +128,9 @@ impl Doomed {
         unsafe { transmute::<NonNull<u8>, &Header>(self.0) }
     }
 
-    /// # Safety
-    /// The member is of the object's class, or of an ancestor.
     #[inline(always)]
-    pub(super) unsafe fn field(&self, member: &Member) -> NonNull<u8> {
-        // SAFETY: a member lies within its object (I7).
-        unsafe { self.0.add(member.offset) }
+    pub(super) fn field(&self, member: &Member) -> *mut u8 {
+        self.0.as_ptr().wrapping_add(member.offset)
     }
 
     /// Keeps a small number in the count, where balanced retains leave it alone.

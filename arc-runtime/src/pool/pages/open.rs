@@ -18,19 +18,14 @@ impl OpenPool {
         self.0.0
     }
 
-    /// Where its boundary is, unless it is a placeholder.
     #[inline(always)]
-    fn place(self) -> Option<Place> {
-        if self.0.is_placeholder() {
-            return None;
-        }
-        // SAFETY: the pool is open, and has just been found to be no placeholder (I8).
-        Some(unsafe { Place::of_boundary(self.0) })
+    pub(super) fn is_placeholder(self) -> bool {
+        self.0.is_placeholder()
     }
 
     #[inline(always)]
     fn boundary(self) -> Slot {
-        match self.place() {
+        match Place::of_boundary(self) {
             Some(place) => place.get(),
             None => Slot::of_placeholder(self.0),
         }
@@ -104,6 +99,6 @@ impl Pages {
     /// Where the pool's boundary is, once the thread has a page.
     #[inline(always)]
     pub(super) fn boundary_of(&self, pool: OpenPool) -> Option<Place> {
-        OpenPool(self.resolve(pool.0)).place()
+        Place::of_boundary(OpenPool(self.resolve(pool.0)))
     }
 }

@@ -49,11 +49,13 @@ pub(super) struct Page(NonNull<Memory>);
 pub(super) struct Place(*mut Slot);
 
 impl Place {
-    /// # Safety
-    /// The token is of an open pool of this thread, and is not a placeholder.
+    /// Where the pool's boundary is, unless it is a placeholder.
     #[inline(always)]
-    pub(super) unsafe fn of_boundary(token: Token) -> Self {
-        Self(std::ptr::with_exposed_provenance_mut(token.0))
+    pub(super) fn of_boundary(pool: OpenPool) -> Option<Self> {
+        if pool.is_placeholder() {
+            return None;
+        }
+        Some(Self(std::ptr::with_exposed_provenance_mut(pool.address())))
     }
 
     #[inline(always)]
