@@ -1,4 +1,4 @@
-//! Decides whether `src/platform/word.rs` may write its atomic instructions out.
+//! Decides whether `src/platform/word.rs` may write a debug build's atomic instructions out.
 
 use std::env::var_os;
 

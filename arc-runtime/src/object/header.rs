@@ -104,7 +104,7 @@ impl Header {
     #[inline(always)]
     pub(crate) fn class(&self) -> &'static Descriptor {
         // SAFETY: both are this header's own (I7).
-        unsafe { class_in(Isa(self.isa.peek_lightly()), self.rest_of_class) }
+        unsafe { class_in(Isa(self.isa.peek()), self.rest_of_class) }
     }
 
     #[inline(always)]

@@ -1,11 +1,11 @@
 //! The machine word that counts and locks are made of.
 //!
-//! In a debug build each of std's atomic operations is two calls. So on x86-64 the instructions
-//! that they stand for are written out, in both profiles. There every load acquires, every store
-//! releases, and every locked update does both; a block that may touch any memory holds the compiler
-//! to the same order.
+//! In a debug build each of std's atomic operations is two calls. So there, on x86-64, the
+//! instructions that they stand for are written out. On that processor every load acquires, every
+//! store releases, and every locked update does both; a block that may touch any memory holds the
+//! compiler to the same order.
 
-#[cfg(arc_x86_64_atomics)]
+#[cfg(all(arc_x86_64_atomics, debug_assertions))]
 use std::arch::asm;
 use std::mem::transmute;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -13,13 +13,13 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 /// Gives the result of the instruction, which acts on the word at `{0}`, or else of std's form.
 macro_rules! instruction_or {
     ($word:ident, ($text:literal $($operands:tt)*) $(=> $result:expr)?, $portable:expr) => {{
-        #[cfg(arc_x86_64_atomics)]
+        #[cfg(all(arc_x86_64_atomics, debug_assertions))]
         // SAFETY: the instruction is the one that std's form compiles to, on a word that is borrowed
         // and so aligned (I13).
         unsafe { asm!($text, in(reg) $word $($operands)*) };
-        #[cfg(arc_x86_64_atomics)]
+        #[cfg(all(arc_x86_64_atomics, debug_assertions))]
         return $($result)?;
-        #[cfg(not(arc_x86_64_atomics))]
+        #[cfg(not(all(arc_x86_64_atomics, debug_assertions)))]
         return $portable;
     }};
 }
@@ -48,13 +48,6 @@ impl Word {
                 => value,
             self.0.load(Ordering::Relaxed)
         )
-    }
-
-    /// The same in std's form, which counts for less when the compiler decides what to inline. A debug
-    /// build would make calls of that form, and so uses `peek`.
-    #[inline(always)]
-    pub(crate) fn peek_lightly(&self) -> usize {
-        if cfg!(debug_assertions) { self.peek() } else { self.0.load(Ordering::Relaxed) }
     }
 
     /// A relaxed load of the low 16 bits.
@@ -170,6 +163,6 @@ impl Word {
 #[inline(always)]
 pub(crate) fn light_fence() {
     // It follows a store, and the compiler moves nothing past one that is written out.
-    #[cfg(not(arc_x86_64_atomics))]
+    #[cfg(not(all(arc_x86_64_atomics, debug_assertions)))]
     std::sync::atomic::compiler_fence(Ordering::SeqCst);
 }

@@ -103,7 +103,7 @@ impl<'a> Untold<'a> {
     /// Adds to the count with wrapping, if the object is confined and that leaves it in range.
     #[inline(always)]
     pub(super) fn try_add_plainly<const DELTA: usize>(self) -> bool {
-        let isa = Isa(self.0.isa.peek_lightly().wrapping_add(DELTA));
+        let isa = Isa(self.0.isa.peek().wrapping_add(DELTA));
         if !isa.is_plain_and_in_range() {
             return false;
         }

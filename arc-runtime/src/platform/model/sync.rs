@@ -130,10 +130,6 @@ impl Word {
         self.load(Relaxed)
     }
 
-    pub(crate) fn peek_lightly(&self) -> usize {
-        self.peek()
-    }
-
     pub(crate) fn peek_low_bits(&self) -> usize {
         self.peek() & 0xffff
     }
