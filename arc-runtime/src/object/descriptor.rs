@@ -24,7 +24,8 @@ pub struct Descriptor {
     #[allow(dead_code, reason = "the feature `diagnostics` uses it")]
     pub(crate) watcher: Watcher,
     pub(super) maker: Maker,
-    /// Called straight after the last release.
+    /// Called straight after the release that empties the inline count. That is the last, unless
+    /// the object is confined and has spilled.
     pub(super) deallocate: unsafe fn(NonNull<u8>),
     /// Its own fields, in the order that they are dropped.
     pub(super) members: &'static [Member],
@@ -45,9 +46,15 @@ impl Descriptor {
         std::iter::successors(Some(self), |class| class.superclass)
     }
 
+    /// Written out, since `lineage` would test even the first class for being there.
     #[inline]
-    pub(crate) fn is_kind_of(&self, class: TypeId) -> bool {
-        self.lineage().any(|ancestor| ancestor.type_id == class)
+    pub(crate) fn is_kind_of(&self, wanted: TypeId) -> bool {
+        let mut class = self;
+        while class.type_id != wanted {
+            let Some(superclass) = class.superclass else { return false };
+            class = superclass;
+        }
+        true
     }
 }
 

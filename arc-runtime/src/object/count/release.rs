@@ -35,14 +35,9 @@ pub(in crate::object) enum Released {
     WasLast,
 }
 
-/// An object whose last release this thread has just made, and a word from its header.
+/// An object whose inline count this thread has just emptied, and a word from its header.
 #[must_use]
 struct Last<'a>(&'a Header, Isa);
-
-/// A confined object whose last inline reference has just been subtracted.
-#[must_use]
-#[repr(transparent)]
-struct Emptied<'a>(Plain<'a>);
 
 /// An atomic object that this thread has just subtracted its reference from, and so may have gone.
 #[must_use]
@@ -65,7 +60,7 @@ impl Last<'_> {
     #[inline(always)]
     fn deallocate(self) {
         let Self(header, isa) = self;
-        // SAFETY: no reference is left (I2), and the function is that of the object's class (I7).
+        // SAFETY: the count is empty (I2), and the function is that of the object's class (I7).
         unsafe { (header::class_in(isa, header.rest_of_class).deallocate)(header.allocation()) }
     }
 }
@@ -112,15 +107,11 @@ impl Counted<'_> {
     pub(in crate::object) unsafe fn release(self) -> Released {
         match self.way() {
             Way::Confined(object) if object.add_to_count::<MINUS_ONE>().is_out_of_range() => {
-                if !object.get().snapshot().has(SPILLED) {
-                    return Released::WasLast;
-                }
-                Emptied(object).refill();
+                object.refill_if_spilled()
             }
-            Way::Confined(_) => {}
-            Way::Atomic(object) => return Count(object).release(),
+            Way::Confined(_) => Released::Survives,
+            Way::Atomic(object) => Count(object).release(),
         }
-        Released::Survives
     }
 }
 
@@ -128,27 +119,35 @@ impl Count<Plain<'_>> {
     /// Releases, and destroys the object if that was its last reference.
     #[inline(always)]
     pub(crate) fn give_up(self) {
-        #[inline(never)]
-        fn finish(object: Emptied) {
-            let isa = object.0.get().snapshot();
-            if isa.has(SPILLED) { object.refill() } else { Last(object.0.get(), isa).deallocate() }
+        /// In a debug build it would enlarge the frame of every drop.
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        fn finish(emptied: &Header) {
+            Last(emptied, emptied.snapshot()).deallocate();
         }
         if events::ARE_WATCHED {
             events::object(Kind::Release, self.0.get());
         }
         if self.0.add_to_count::<MINUS_ONE>().is_out_of_range() {
-            finish(Emptied(self.0));
+            finish(self.0.get());
         }
     }
 }
 
-impl Emptied<'_> {
-    /// For an object that has spilled.
-    #[cold]
-    #[inline(never)]
-    fn refill(self) {
-        self.0.get().class().maker.require_this_copy();
-        spill::refill(Low::Confined(self.0));
+impl Plain<'_> {
+    /// Says what came of a release that has emptied the inline count.
+    #[inline(always)]
+    pub(in crate::object) fn refill_if_spilled(self) -> Released {
+        #[cold]
+        #[inline(never)]
+        fn refill(object: Plain) {
+            object.get().class().maker.require_this_copy();
+            spill::refill(Low::Confined(object));
+        }
+        if !self.get().snapshot().has(SPILLED) {
+            return Released::WasLast;
+        }
+        refill(self);
+        Released::Survives
     }
 }
 

@@ -12,15 +12,28 @@ mod steps;
 use std::ptr::NonNull;
 
 use self::steps::{Dying, Fate};
+use super::count::access::Plain;
+use super::count::release::Released;
+use super::header::{Counting, Header};
 use super::instance::Instance;
 use super::isa::{HAS_ASSOCIATIONS, WEAKLY_REFERENCED};
 use crate::platform::flat;
 use crate::platform::panics::Panics;
 use crate::platform::stack;
 
+/// A confined object that has spilled is refilled instead. Asking here keeps a release to one call.
+///
 /// # Safety
-/// The caller made the last release of this `T`, and has run no user code since.
+/// The caller has just emptied the inline count of this `T`, and has run no user code since. If the
+/// object is atomic, that was its last release.
 pub(super) unsafe fn deallocate<T: Instance>(object: NonNull<u8>) {
+    if const { matches!(T::COUNTING, Counting::Confined) }
+        // SAFETY: it is confined to the caller's thread (I3), which has made the last release
+        // unless the side table holds references (I2).
+        && let Released::Survives = unsafe { Plain::new(object.as_ptr() as *const Header) }.refill_if_spilled()
+    {
+        return;
+    }
     // SAFETY: the object is a whole `T` (I1), and nothing has been done to it yet (I2).
     unsafe {
         let dying = Dying::new(object);
