@@ -32,7 +32,7 @@ pub(crate) unsafe fn borrow_mut<'a, T>(pointer: *mut T) -> &'a mut T {
 /// `hint::cold_path`, which the minimum Rust lacks.
 #[cold]
 #[inline(always)]
-pub(crate) fn cold_path() {}
+pub(crate) const fn cold_path() {}
 
 /// Runs work in a function of its own, so that its caller saves no registers for it.
 #[inline(never)]

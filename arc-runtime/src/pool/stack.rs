@@ -4,6 +4,7 @@
 //! how pools end.
 
 use std::cell::Cell;
+use std::num::NonZero;
 
 use super::pages::{Entry, Pages, Token};
 use super::warnings::{self, CallSite};
@@ -16,7 +17,7 @@ pub(super) struct Stack {
     /// A +0 result that has been offered and not yet claimed.
     pub(super) parked: Cell<Option<OwnedObject>>,
     /// The one claim that may take it. It is `None` exactly when nothing is parked.
-    pub(super) claimant: Cell<Option<usize>>,
+    pub(super) claimant: Cell<Option<NonZero<usize>>>,
     /// Of the thread's destructors.
     pub(super) last_round_with_a_pool: Cell<Option<u8>>,
 }

@@ -9,6 +9,7 @@ use std::sync::atomic::Ordering::{Acquire, Release};
 
 use super::entry::WeakEntry;
 use super::word::{CONFINED, NIL, OwnedWeak, Untyped, WeakWord};
+use crate::object::count::bias::domain::Domain;
 use crate::object::events;
 use crate::object::reference::OwnedObject;
 use crate::object::side_table::key::Key;
@@ -80,13 +81,18 @@ impl<'a> WeakVariable<'a> {
             // SAFETY: such a word has no entry, or one that only this thread can let go of (I3).
             return reader(unsafe { WeakWord::new(if word == 0 { NIL.get() } else { word }) });
         }
-        loop {
-            let locked = self.lock();
-            let weak = locked.held();
-            let Some(domain) = weak.domain_to_wait_for() else { return reader(weak) };
-            drop(locked);
-            domain.share();
-        }
+        let locked = self.lock();
+        let weak = locked.held();
+        let Some(domain) = weak.domain_to_wait_for() else { return reader(weak) };
+        drop(locked);
+        self.read_once_shared(domain, reader)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn read_once_shared<R>(self, domain: Domain, reader: impl FnOnce(WeakWord) -> R) -> R {
+        domain.share();
+        self.read(reader)
     }
 
     #[inline(always)]

@@ -4,6 +4,8 @@
 
 use std::alloc::Layout;
 
+use crate::platform::flat;
+
 const STEP: usize = 8;
 const LARGEST_SMALL: usize = 256;
 /// The one large size, that of an autorelease pool's page. It takes the index that zero would.
@@ -13,37 +15,34 @@ pub(super) const SIZES: usize = LARGEST_SMALL / STEP + 1;
 
 /// A size of block.
 #[derive(Clone, Copy)]
-pub(crate) struct SizeClass(u8);
+pub(crate) struct SizeClass(usize);
 
 impl SizeClass {
     #[inline]
-    #[expect(clippy::cast_possible_truncation, reason = "the size has been found small")]
     pub(crate) const fn of(layout: Layout) -> Option<Self> {
         let size = layout.size();
         if !size.is_multiple_of(STEP) || !size.is_multiple_of(layout.align()) {
             None
-        } else if size == POOL_PAGE {
-            Some(Self(0))
         } else if size != 0 && size <= LARGEST_SMALL {
-            Some(Self((size / STEP) as u8))
+            Some(Self(size / STEP))
         } else {
-            None
+            flat::cold_path();
+            if size == POOL_PAGE { Some(Self(0)) } else { None }
         }
     }
 
     #[inline(always)]
-    #[expect(clippy::cast_possible_truncation, reason = "the index has been found small")]
     pub(super) fn with_index(index: usize) -> Option<Self> {
-        if index < SIZES { Some(Self(index as u8)) } else { None }
+        if index < SIZES { Some(Self(index)) } else { None }
     }
 
     pub(super) fn all() -> impl Iterator<Item = Self> {
-        (0..).take(SIZES).map(Self)
+        (0..SIZES).map(Self)
     }
 
     #[inline(always)]
     pub(super) const fn index(self) -> usize {
-        self.0 as usize
+        self.0
     }
 
     /// The most that any type of the size can need.

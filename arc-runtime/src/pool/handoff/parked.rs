@@ -20,7 +20,8 @@ pub(crate) fn offer(object: OwnedObject, caller: ReturnAddress) {
         return leave_unclaimed(stack, object);
     };
     stack.flush_parked();
-    stack.parked.set(Some(object));
+    // Nothing is left there, and a drop would be code that saves registers.
+    std::mem::forget(stack.parked.replace(Some(object)));
     stack.claimant.set(Some(claimant));
 }
 
@@ -28,7 +29,7 @@ pub(crate) fn offer(object: OwnedObject, caller: ReturnAddress) {
 #[inline(always)]
 pub(crate) fn claim(object: ObjectRef, caller: ReturnAddress) -> Option<OwnedObject> {
     let stack = Stack::current();
-    let is_claimant = stack.claimant.take()? == caller.claimant();
+    let is_claimant = stack.claimant.take()?.get() == caller.claimant();
     let parked = stack.parked.take()?;
     if is_claimant && parked.borrow() == object {
         object.report(Kind::Handoff);

@@ -7,6 +7,7 @@
 //! system that may map code as execute-only, or another processor, recognises no caller.
 
 use std::marker::PhantomData;
+use std::num::NonZero;
 
 /// Where the current call returns to. Only [`with_return_address!`] makes one. It is null where
 /// callers are not recognised.
@@ -19,7 +20,7 @@ const READS_CODE: bool = cfg!(target_os = "linux");
 impl ReturnAddress<'_> {
     /// What [`claimant`](Self::claimant) gives for the claim that follows, if one may follow.
     #[inline]
-    pub(super) fn expected_claimant(self) -> Option<usize> {
+    pub(super) fn expected_claimant(self) -> Option<NonZero<usize>> {
         // SAFETY: `all` stops at the first difference, and no pattern runs past a branch. So each
         // byte that is read is part of an instruction that runs after the return (I13).
         let has = |offset: usize, pattern: &[u8]| unsafe {
@@ -34,11 +35,11 @@ impl ReturnAddress<'_> {
             // returns to the end of this very call is honoured.
             let start = has(0, MOVE_RESULT_TO_ARGUMENT).then_some(MOVE_RESULT_TO_ARGUMENT.len())?;
             let call = CALLS.into_iter().find(|call| has(start, call))?;
-            Some(self.0.addr() + start + call.len() + size_of::<i32>())
+            NonZero::new(self.0.addr() + start + call.len() + size_of::<i32>())
         } else if READS_CODE && cfg!(target_arch = "aarch64") {
             /// `mov x29, x29`, which Clang emits only just before a claim.
             const MARKER: &[u8] = &0xaa1d_03fd_u32.to_le_bytes();
-            has(0, MARKER).then_some(self.claimant())
+            NonZero::new(self.claimant()).filter(|_| has(0, MARKER))
         } else {
             None
         }
@@ -48,7 +49,7 @@ impl ReturnAddress<'_> {
     /// name, since the marker has promised that the next one is the caller's.
     #[inline]
     pub(super) fn claimant(self) -> usize {
-        if cfg!(target_arch = "aarch64") { 0 } else { self.0.addr() }
+        if cfg!(target_arch = "aarch64") { 1 } else { self.0.addr() }
     }
 }
 
