@@ -41,6 +41,23 @@ fn a_box_may_lead_to_ever_more_types() {
 }
 
 for_both_classes! {
+    /// On the way down, a confined header's own count passes through one.
+    #[test]
+    fn a_box_is_shared_while_any_of_its_count_has_spilled() {
+        for is_watched in [false, true] {
+            let mut number = Shared::new(7);
+            let _watcher = is_watched.then(|| number.to_weak());
+            let mut others = vec![number.clone(); 132_000];
+            assert!(debug::side_table_count(&number) > 0);
+            while let Some(other) = others.pop() {
+                assert!(Shared::get_mut(&mut number).is_none());
+                number = Shared::try_unwrap(number).unwrap_err();
+                drop(other);
+            }
+            assert_eq!(Shared::try_unwrap(number), Ok(7));
+        }
+    }
+
     #[test]
     fn a_value_that_is_taken_deep_in_a_teardown_is_dropped_once() {
         struct Node(Option<Strong<Shared<Node>>>, Arc<()>);

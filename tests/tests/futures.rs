@@ -139,3 +139,16 @@ fn a_local_task_may_hold_confined_objects() {
         assert_eq!((runtime.block_on(task.autoreleasing()), &*journal.take()), (1, "confined"));
     }
 }
+
+#[test]
+fn a_boxed_value_that_can_wake_is_a_waker() {
+    struct Task(Journal);
+    impl arc_runtime::future::Wake for Task {
+        fn wake(&self) {
+            self.0.note("woken");
+        }
+    }
+    let journal = Journal::new();
+    std::task::Waker::from(AtomicBoxed::new(Task(journal.clone()))).wake();
+    assert_eq!(journal.take(), "woken");
+}

@@ -37,6 +37,13 @@ fn a_missing_pool_may_be_fatal() {
 #[test]
 fn by_default_nothing_is_reported() {
     assert_eq!(in_child_process(&[], autorelease_at_two_sites).assert_success(), "");
+    let fill_and_look = || {
+        autoreleasepool!({
+            (0..1000).for_each(|value| autorelease(&*new!(Leaf { value })));
+            assert_eq!(arc_runtime::debug::pools().pending(), 1000);
+        });
+    };
+    assert_eq!(in_child_process(&[], fill_and_look).assert_success(), "");
 }
 
 #[test]

@@ -60,3 +60,15 @@ impl<K> Deref for Key<K> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::is_integer;
+
+    #[test]
+    fn only_primitive_integers_that_fit_are_kept_as_bytes() {
+        assert!(is_integer::<u8>() && is_integer::<i64>() && is_integer::<usize>());
+        assert!(!is_integer::<u128>() && !is_integer::<(u8, u16)>() && !is_integer::<&u8>());
+        assert!(!is_integer::<std::cell::Cell<u8>>());
+    }
+}

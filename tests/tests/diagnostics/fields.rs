@@ -146,3 +146,29 @@ fn a_weak_map_adds_nothing_to_a_report() {
     };
     leaks::check(churn).unwrap();
 }
+
+#[test]
+fn a_cycle_is_found_through_a_weak_maps_value_and_a_copy_property() {
+    #[ownership]
+    struct Index {
+        map: RefCell<WeakKeyMap<Holder, Id>>,
+    }
+    #[ownership]
+    struct Shelf {
+        #[property(copy)]
+        index: Index,
+    }
+    #[ownership]
+    impl Copying for Index {
+        fn copy(&self) -> Strong<Self> {
+            Self { map: self.map.clone() }
+        }
+    }
+    let report = report_after(|holder, id| {
+        let index = new!(Index { map: RefCell::default() });
+        index.map.borrow_mut().insert(holder, id);
+        holder.cell.set(Some(new!(Shelf { index }).to_id()));
+    });
+    assert_contains(&report, "3 in a cycle");
+    assert_contains(&report, "Shelf.index -> Index.map");
+}

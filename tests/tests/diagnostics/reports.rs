@@ -79,6 +79,7 @@ fn identical_cycles_fold_into_one_line_and_a_summary_picture() {
     let report = leaks::check(|| watchers.extend((0..500).map(|_| person_with_dog()))).unwrap_err();
     assert_contains(&report, "Person.pet -> Dog.owner -> Person  (500 times)");
     assert_contains(&report.to_dot(), "Person ×500");
+    assert_contains(&report.to_dot(), "A summary of 1500 objects");
     assert!(report.to_string().lines().count() < 15 && report.to_dot().lines().count() < 20);
     watchers.iter().filter_map(Weak::load).for_each(|person| person.set_pet(None));
 }
@@ -199,10 +200,54 @@ fn why_alive_gives_a_chain_from_each_root() {
             "is in a cycle through Person.pet\n  Person.pet -> Dog.toy -> Leaf: the Person",
         );
         assert_eq!(owners.to_dot().matches("made at").count(), 3);
+        assert_contains(&owners, "It is alive because of:");
+        assert_eq!(owners.to_string().matches("in a cycle").count(), 1);
+        assert!(!owners.to_string().contains("is running") && !owners.to_dot().contains("summary"));
     });
     assert_eq!(debug::retain_count(&toy), 2);
     assert_contains(&leaks::why_alive(&Number::new(1)), "tagged value");
     person.set_pet(None);
+}
+
+#[test]
+fn why_alive_says_when_no_check_is_running() {
+    assert_contains(&leaks::why_alive(&person()), "No `leaks::check` is running");
+}
+
+#[test]
+fn the_link_to_weaken_is_a_back_pointer_or_else_the_one_to_an_older_object() {
+    class!({
+        struct Left {
+            #[__strong]
+            right: Option<Right>,
+            #[__strong]
+            delegate: Option<Right>,
+        }
+    });
+    class!({
+        struct Right {
+            #[__strong]
+            left: Option<Left>,
+        }
+    });
+    let cases =
+        [(true, false, "Right.left"), (false, false, "Left.right"), (true, true, "Left.delegate")];
+    for (is_left_older, by_delegate, link) in cases {
+        let build = || {
+            let older = (!is_left_older).then(|| new!(Right { left: None }));
+            let left = new!(Left { right: None, delegate: None });
+            let right = older.unwrap_or_else(|| new!(Right { left: None }));
+            right.set_left(&left);
+            if by_delegate {
+                left.set_delegate(&right);
+            } else {
+                left.set_right(&right);
+            }
+            right.to_weak()
+        };
+        let report = report_of(build, |right| right.set_left(None));
+        assert_contains(&report, &format!("fix: make `{link}` weak"));
+    }
 }
 
 #[test]
@@ -217,6 +262,8 @@ fn the_pool_picture_summarises_long_stacks() {
                 &format!(r"page 1 (full) (cold)\l\l#### POOL\lLeaf ×{leaves}\l"),
             );
             assert_contains(&picture, by_width("12 more pages", "2 more pages"));
+            assert_eq!(picture.matches(r"\l\l").count(), 8);
+            assert_contains(&picture, by_width("page 20 (hot)", "page 10 (hot)"));
         });
     });
 }

@@ -22,6 +22,25 @@ fn a_recording_is_the_same_inside_a_leak_check() {
     assert_eq!(recorded(|| leaks::check(work).unwrap()), expected);
 }
 
+#[test]
+fn each_read_of_an_atomic_field_is_recorded_as_a_retain() {
+    #[ownership(atomic)]
+    struct Label {
+        #[__strong]
+        owned: Leaf,
+        #[__weak]
+        watched: Option<Leaf>,
+        #[property(copy)]
+        copied: Text,
+    }
+    let (leaf, copied) = (new!(Leaf { value: 0 }), Text::new("long enough for the heap"));
+    let label = new!(Label { owned: leaf.clone(), watched: Some(leaf), copied });
+    assert_eq!(
+        recorded(|| drop((label.owned(), label.watched(), label.copied()))),
+        "retain Leaf#1, retain Leaf#1, retain Text#2, release Leaf#1, release Leaf#1, release Text#2"
+    );
+}
+
 /// Runs a closure for each event.
 struct OnEvent<F>(F);
 

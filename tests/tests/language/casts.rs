@@ -1,6 +1,7 @@
 //! Casts, copies that keep their class, and objects of no known class as keys.
 
 use std::collections::HashSet;
+use std::hash::BuildHasher;
 
 use arc_runtime::{debug, prelude::*};
 
@@ -185,8 +186,13 @@ fn copying_may_have_its_own_bounds_if_no_ancestor_copies() {
 
 #[test]
 fn ids_are_keys_by_value_by_their_class_or_by_identity() {
+    #[ownership(hashable)]
+    #[derive(PartialEq, Eq, Hash)]
+    struct Lookalike {
+        name: &'static str,
+    }
     let (first, second) = (kennel(), kennel());
-    let make = || -> [Id; 8] {
+    let make = || -> [Id; 9] {
         [
             Text::new("1").upcast(),
             Text::new("long enough for the heap").upcast(),
@@ -196,10 +202,18 @@ fn ids_are_keys_by_value_by_their_class_or_by_identity() {
             puppy("Fido").upcast(),
             first.upcast(),
             second.upcast(),
+            new!(Lookalike { name: "Rex" }).upcast(),
         ]
     };
     let keys: HashSet<Id> = make().into_iter().chain(make()).collect();
-    assert_eq!(keys.len(), 8);
+    assert_eq!(keys.len(), 9);
+    for (row, left) in make().iter().enumerate() {
+        for (column, right) in make().iter().enumerate() {
+            assert_eq!(left == right, row == column, "{left:?} and {right:?}");
+        }
+    }
+    let hashes: HashSet<_> = make()[..8].iter().map(|key| keys.hasher().hash_one(key)).collect();
+    assert_eq!(hashes.len(), 8);
     assert!(keys.contains(&new!(Animal { name: "Rex" }).to_id()));
     assert!(!keys.contains(&kennel().to_id()));
     assert_eq!(format!("{:?}", &make()[..3]), r#"["1", "long enough for the heap", 1]"#);

@@ -39,6 +39,7 @@ fn debug_shows_only_the_users_fields_and_survives_cycles() {
     below.set_next(&below);
     let printed = format!("{below:?}");
     assert!(printed.contains("next: (cycle)") && printed.contains("back: <Below 0x"), "{printed}");
+    assert_eq!(format!("{below:?}"), printed, "a finished print leaves nothing marked");
     below.set_next(None);
 
     let derived = new!(Derived { level: 2, ..Above { text: Text::new("hi") } });
@@ -59,6 +60,47 @@ fn comparison_and_hash_derives_ignore_the_header() {
     let _second_reference = first.clone();
     assert_eq!((&first, hasher.hash_one(&first)), (&key(1, "a"), hasher.hash_one(key(1, "a"))));
     assert!(first < key(1, "b") && key(1, "b") < key(2, "a"));
+}
+
+#[test]
+fn comparison_and_hash_derives_include_the_base() {
+    #[ownership]
+    #[derive(PartialEq, Hash)]
+    struct Base {
+        rank: u8,
+    }
+    #[ownership(extends = Base)]
+    #[derive(PartialEq, Hash)]
+    struct Key;
+
+    let [one, same, two] = [1, 1, 2].map(|rank| new!(Key { ..Base { rank } }));
+    let hasher = std::hash::RandomState::new();
+    assert!(one == same && hasher.hash_one(&one) == hasher.hash_one(&same));
+    assert!(one != two && hasher.hash_one(&one) != hasher.hash_one(&two));
+}
+
+#[test]
+fn a_handle_to_an_error_gives_its_source() {
+    use std::error::Error;
+
+    #[ownership]
+    #[derive(Debug)]
+    struct Failure {
+        cause: std::fmt::Error,
+    }
+    impl std::fmt::Display for Failure {
+        fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+            f.write_str("failed")
+        }
+    }
+    impl Error for Failure {
+        fn source(&self) -> Option<&(dyn Error + 'static)> {
+            Some(&self.cause)
+        }
+    }
+
+    let error: Box<dyn Error> = Box::new(new!(Failure { cause: std::fmt::Error }));
+    assert!(error.to_string() == "failed" && error.source().unwrap().is::<std::fmt::Error>());
 }
 
 #[test]

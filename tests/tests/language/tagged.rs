@@ -52,6 +52,7 @@ proptest! {
         let (first, second, hasher) = (Text::new(&left), Text::new(&right), RandomState::new());
         prop_assert_eq!((first.to_string(), first.len()), (left.clone(), left.len()));
         prop_assert_eq!((first == second, first.cmp(&second)), (left == right, left.cmp(&right)));
+        prop_assert_eq!(first.is_empty(), left.is_empty());
         prop_assert_eq!((&first, hasher.hash_one(&first)),
             (&Text::new(&left), hasher.hash_one(&left)));
     }
@@ -60,6 +61,7 @@ proptest! {
     fn number_behaves_as_i64(left in numbers(), right in numbers()) {
         let (first, second, hasher) = (Number::new(left), Number::new(right), RandomState::new());
         prop_assert_eq!((first.as_i64(), first.cmp(&second)), (left, left.cmp(&right)));
+        prop_assert_eq!((first == second, first < second), (left == right, left < right));
         prop_assert_eq!((&first, hasher.hash_one(&first)),
             (&Number::new(left), hasher.hash_one(left)));
     }

@@ -72,6 +72,26 @@ fn an_autoreleasing_variable_lasts_as_long_as_its_pool() {
 }
 
 #[test]
+fn an_optional_autoreleasing_variable_lends_its_object() {
+    #[ownership]
+    fn name_of_child(parent: &Node) -> Option<String> {
+        #[__autoreleasing]
+        let child = parent.child();
+        child.map(|child| child.name().to_owned())
+    }
+    let parent = Node::new(&Journal::new(), "parent");
+    parent.set_child(Node::new(&Journal::new(), "child"));
+    autoreleasepool!({
+        #[__autoreleasing]
+        let child = parent.child();
+        assert_eq!(
+            (child.unwrap().name(), name_of_child(&parent)),
+            ("child", Some("child".into()))
+        );
+    });
+}
+
+#[test]
 fn with_no_pool_in_sight_it_goes_to_the_callers() {
     #[ownership]
     fn callee(journal: &Journal) {

@@ -51,11 +51,51 @@ fn a_weak_value_map_forgets_dead_values() {
     assert!(
         cache.get("lost").is_none() && !cache.contains_key("lost") && cache.contains_key("kept")
     );
+    assert!(cache.get("kept").unwrap().is_same(&values[0]));
     assert_eq!(
         cache.iter().map(|(key, leaf)| (&**key, leaf.value)).collect::<Vec<_>>(),
         [("kept", 0)]
     );
     assert!(cache.remove("kept").is_some() && cache.is_empty());
+}
+
+#[test]
+fn a_weak_value_map_replaces_the_value_of_an_equal_key() {
+    let (values, mut cache) = (leaves(2), WeakValueMap::<u8, Leaf>::new());
+    assert!(cache.insert(1, &values[0]).is_none());
+    assert_eq!(cache.insert(1, &values[1]).unwrap().value, 0);
+    assert_eq!((cache.len(), cache.get(&1).unwrap().value), (1, 1));
+}
+
+#[test]
+fn a_copy_of_a_weak_set_has_its_live_members_and_is_its_own() {
+    let mut members = leaves(2000);
+    let mut set: WeakSet<Leaf> = members.iter().map(|leaf| &**leaf).collect();
+    members.retain(|leaf| leaf.value != 7);
+    let copy = set.clone();
+    set.clear();
+    let listed = copy.to_vec();
+    assert!(set.is_empty() && listed.len() == members.len());
+    assert!(listed.iter().zip(&members).all(|(listed, member)| listed.is_same(member)));
+}
+
+#[test]
+fn weak_maps_are_copied_and_printed_without_their_dead() {
+    let mut objects = leaves(2);
+    let (mut by_key, mut by_value) = (WeakKeyMap::<Leaf, _>::new(), WeakValueMap::<_, Leaf>::new());
+    for leaf in &objects {
+        by_key.insert(leaf, leaf.value);
+        by_value.insert(leaf.value, leaf);
+    }
+    let set: WeakSet<Leaf> = objects.iter().map(|leaf| &**leaf).collect();
+    objects.pop();
+    let (by_key, by_value) = (by_key.clone(), by_value.clone());
+    assert!(by_key.get(&objects[0]) == Some(&0) && by_value.contains_key(&0));
+    let leaf = format!("<Leaf {:p}>", objects[0]);
+    assert_eq!(
+        format!("{set:?} {by_key:?} {by_value:?}"),
+        format!("{{{leaf}}} {{{leaf}: 0}} {{0: {leaf}}}")
+    );
 }
 
 #[test]

@@ -76,6 +76,23 @@ fn caches_are_bounded_and_go_back_at_thread_exit() {
 }
 
 #[test]
+fn a_slice_whose_clone_panics_leaks_nothing() {
+    struct Refuses([u8; 1000]);
+    impl Clone for Refuses {
+        fn clone(&self) -> Self {
+            std::panic::resume_unwind(Box::new(self.0[0]))
+        }
+    }
+    alone(|| {
+        let fail = || {
+            panic_message(|| drop(Strong::<Boxed<[Refuses]>>::from(&[Refuses([0; _])][..])));
+        };
+        fail();
+        assert_eq!(CountingAllocator::growth(fail), 0);
+    });
+}
+
+#[test]
 fn a_failed_init_leaks_nothing() {
     #[ownership]
     fn init_and_fail(this: Allocated<Leaf>, text: &str) -> Option<Strong<Leaf>> {

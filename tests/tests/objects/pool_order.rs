@@ -113,6 +113,21 @@ fn a_variable_bound_in_a_closure_outlives_the_pool_that_is_current() {
     assert_eq!(journal.take(), "read-lent lent");
 }
 
+#[test]
+fn a_pool_that_ends_under_another_releases_what_was_lent_from_it_meanwhile() {
+    let journal = Journal::new();
+    let inner;
+    autoreleasepool!({
+        inner = arc_runtime::manual::AutoreleasePool::new();
+        #[__autoreleasing]
+        let _lent = Node::new(&journal, "lent");
+        autorelease(&*Node::new(&journal, "inner"));
+    });
+    assert_eq!(journal.take(), "lent");
+    inner.drain();
+    assert_eq!(journal.take(), "inner");
+}
+
 /// Polls: opens its pool and fills it; binds a variable; reads it and ends the pool.
 pub(super) fn task(
     journal: &Journal,

@@ -136,6 +136,22 @@ fn a_spare_page_is_kept_from_half_the_slots_used() {
 }
 
 #[test]
+fn the_dump_tells_threads_and_pages_apart() {
+    let addresses = || {
+        let dump = autoreleasepool!({
+            fill(1);
+            debug::pools().to_string()
+        });
+        ["for thread", "PAGE"].map(|label| {
+            let line = dump.lines().find(|line| line.contains(label)).unwrap();
+            line.split_whitespace().find(|word| word.contains("0x")).unwrap().to_owned()
+        })
+    };
+    let (here, there) = (addresses(), std::thread::spawn(addresses).join().unwrap());
+    assert!(here[0] != there[0] && here[1] != there[1], "{here:?} {there:?}");
+}
+
+#[test]
 fn tagged_values_never_enter_a_pool() {
     autoreleasepool!({
         #[__autoreleasing]

@@ -9,6 +9,8 @@ fn a_weak_handle_goes_nil_and_owns_nothing() {
     let copy = first.clone();
     assert!(Weak::ptr_eq(&first, &second) && !first.is_nil());
     assert_eq!((copy.load().unwrap().value, debug::retain_count(&leaf)), (1, 2));
+    assert!(!Weak::ptr_eq(&first, &new!(Leaf { value: 1 }).to_weak()));
+    assert_eq!(format!("{first:?} {:?}", Weak::<Leaf>::new()), "(weak) (weak nil)");
     drop(leaf);
     assert!(
         [first, second, copy, Weak::default()]

@@ -48,8 +48,8 @@ fn one_may_add_and_remove_others_and_itself() {
     let editor = run_loop.observe(&[Activity::BeforeTimers], 1, move |_, itself| {
         itself.remove();
         victim.remove();
-        observe(Activity::BeforeTimers, 0, note(&shared, "early"));
         observe(Activity::BeforeTimers, 9, note(&shared, "late"));
+        observe(Activity::BeforeTimers, 0, note(&shared, "early"));
     });
     observe(Activity::BeforeTimers, 3, note(&journal, "bystander"));
     run_loop.after(NEVER, || {});
@@ -80,4 +80,12 @@ fn a_stop_with_no_run_does_nothing() {
     run_loop.stop();
     run_loop.after(SOON, || {});
     assert_eq!(run_loop.run(), Outcome::Finished);
+}
+
+#[test]
+fn a_stop_at_the_exit_of_a_finished_run_is_its_outcome() {
+    let run_loop = RunLoop::current();
+    observe(Activity::Exit, 0, || RunLoop::current().stop());
+    run_loop.post(|| {});
+    assert_eq!(run_loop.run(), Outcome::Stopped);
 }

@@ -128,3 +128,11 @@ fn what_cannot_be_watched_is_refused_with_the_cause() {
     assert!(error.to_string().contains("watching it already"), "{error}");
     assert_eq!(run_loop.run(), Outcome::Finished);
 }
+
+#[test]
+fn a_loop_finishes_once_its_only_source_is_removed_from_outside() {
+    let run_loop = RunLoop::current();
+    let source = run_loop.watch(socket(), Interest::Read, |_, _, _| unreachable!()).unwrap();
+    run_loop.post(move || source.remove());
+    assert_eq!(run_loop.run_for(Duration::from_secs(5)), Outcome::Finished);
+}

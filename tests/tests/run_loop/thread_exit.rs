@@ -103,3 +103,25 @@ fn thread_local_destructors_may_use_the_loop_before_or_after_its_end() {
     });
     assert_eq!(journal.take(), "x x x x x x x");
 }
+
+#[test]
+fn what_any_one_kind_of_callback_adds_as_it_is_dropped_is_dropped_too() {
+    let holders: [fn(&RunLoop, AtExit); 4] = [
+        |run_loop, held| run_loop.post(move || drop(held)),
+        |run_loop, held| drop(run_loop.after(NEVER, move || drop(held))),
+        |_, held| when_ready(move || (held.0)()),
+        |_, held| observe(Activity::Entry, 0, move || (held.0)()),
+    ];
+    for hold in holders {
+        let journal = Journal::new();
+        let shared = journal.clone();
+        on_new_thread(move || {
+            let add_a_cycle = move || {
+                let cycle = (RunLoop::current(), shared.witness("late"));
+                RunLoop::current().after(NEVER, move || drop(cycle));
+            };
+            hold(&RunLoop::current(), AtExit(Box::new(add_a_cycle)));
+        });
+        assert_eq!(journal.take(), "late");
+    }
+}

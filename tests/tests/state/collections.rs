@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 use std::collections::HashMap;
-use std::hash::{Hash, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher, RandomState};
 use std::rc::Rc;
 
 use proptest::prelude::*;
@@ -19,7 +19,7 @@ fn meddle() {
 }
 
 class!({
-    #[derive(Debug, PartialEq)]
+    #[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
     struct Item {
         id: usize,
     }
@@ -58,7 +58,7 @@ fn id(item: Option<Strong<Item>>) -> Option<usize> {
 }
 
 fn steps() -> impl Strategy<Value = Vec<(u8, usize, usize)>> {
-    prop::collection::vec((0..14_u8, 0..8_usize, 0..6_usize), 0..60)
+    prop::collection::vec((0..15_u8, 0..8_usize, 0..6_usize), 0..60)
 }
 
 proptest! {
@@ -99,6 +99,10 @@ proptest! {
                 }
                 8 => snapshots.push((array.iter(), array.clone(), model.clone())),
                 9 => drop(snapshots.pop()),
+                10 => {
+                    array.reverse();
+                    model.reverse();
+                }
                 _ => {
                     array.push(&items[item]);
                     model.push(item);
@@ -106,7 +110,19 @@ proptest! {
             }
             assert_eq!((array.len(), id(array.get(index))), (model.len(), model.get(index).copied()));
             assert_eq!(array.index_of_object(&items[item]), model.iter().position(|id| *id == item));
+            assert_eq!((array.is_empty(), array.contains_object(&items[item])), (model.is_empty(), model.contains(&item)));
+            assert_eq!(
+                [array.first(), array.last(), array.iter().nth(index)].map(id),
+                [model.first(), model.last(), model.get(index)].map(Option::<&usize>::copied)
+            );
         }
+        let hasher = RandomState::new();
+        for (_, copy, old) in &snapshots {
+            assert_eq!((array == *copy, array.cmp(copy)), (model == *old, model.cmp(old)));
+            assert_eq!(array.partial_cmp(copy), model.partial_cmp(old));
+            assert_eq!(hasher.hash_one(&array) == hasher.hash_one(copy), model == *old);
+        }
+        assert_eq!(format!("{array:?}"), format!("{:?}", array.to_vec()));
         assert_eq!(ids(array), model);
         for (snapshot, copy, model) in snapshots {
             assert_eq!((ids(snapshot), ids(copy)), (model.clone(), model));
@@ -137,6 +153,10 @@ proptest! {
                 _ => assert_eq!(id(map.insert(Key(key), &items[item])), model.insert(key, item)),
             }
             assert_eq!((map.len(), id(map.get(&Key(item)))), (model.len(), model.get(&item).copied()));
+            assert_eq!((map.is_empty(), map.contains_key(&Key(item))), (model.is_empty(), model.contains_key(&item)));
+        }
+        for (copy, old) in &copies {
+            assert_eq!((map == *copy, *copy == map), (model == *old, model == *old));
         }
         copies.push((map, model));
         for (map, model) in copies {

@@ -85,3 +85,22 @@ fn waiting_for_a_lock_leaves_the_threads_own_wake_up_alone() {
     });
     assert_eq!(account.balance(), 1);
 }
+
+#[test]
+fn a_lock_among_many_is_held_until_its_outermost_block_ends() {
+    fn nest_in_all(accounts: &[Strong<Account>]) {
+        let [first, rest @ ..] = accounts else { return };
+        std::thread::scope(|scope| {
+            synchronized!(first, {
+                synchronized!(first, { nest_in_all(rest) });
+                if rest.len() < 3 {
+                    scope.spawn(|| synchronized!(first, { first.set_balance(1) }));
+                    std::thread::sleep(std::time::Duration::from_millis(10));
+                    assert_eq!(first.balance(), 0);
+                }
+            });
+        });
+    }
+    // More than there are quick slots.
+    nest_in_all(&(0..150).map(|_| Strong::default()).collect::<Vec<_>>());
+}

@@ -153,6 +153,22 @@ macro_rules! suite {
             }
 
             #[test]
+            fn an_operator_is_not_run_again_for_any_number_of_its_own_stores() {
+                let [holder, other] = [(); 2].map(|()| Strong::<Holder<Meddler>>::default());
+                for (own_stores, own_additions) in [(0, 0), (2, 0), (0, 2), (1, 1)] {
+                    holder.set_value(Meddler(vec![1]));
+                    let (same, other) = (holder.clone(), other.clone());
+                    MEDDLE.set(Some(Box::new(move || {
+                        other.add(0);
+                        (0..own_stores).for_each(|_| same.set_value(Meddler(vec![])));
+                        (0..own_additions).for_each(|_| same.add(0));
+                    })));
+                    holder.add(2);
+                    assert_eq!(holder.value().0, [1, 2]);
+                }
+            }
+
+            #[test]
             fn a_panic_in_an_operator_leaves_the_old_value() {
                 let holder = new!(Holder::<u8> { value: 1, count: 0 });
                 let meddler = Strong::<Holder<Meddler>>::default();

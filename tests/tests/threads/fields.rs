@@ -57,3 +57,14 @@ fn associations_are_replaced_while_they_are_read() {
         STORES + 2
     });
 }
+
+/// A nil read is a section that no retain follows, so nothing else would end it.
+#[test]
+fn an_owner_that_last_read_nil_holds_up_no_other_thread() {
+    with_fresh_domains(2, |journal| {
+        let holder = new_node(journal);
+        assert!(holder.child().is_none() && holder.parent().is_none());
+        std::thread::scope(|scope| scope.spawn(|| assert_alive(&holder.clone())).join().unwrap());
+        1
+    });
+}

@@ -182,3 +182,26 @@ fn objects_that_are_each_used_a_little_cost_no_barriers() {
         assert!(cost.barriers < 30, "{cost:?}");
     });
 }
+
+#[test]
+fn a_box_is_shared_while_only_a_slot_counts_its_other_owner() {
+    alone(|| {
+        for (is_watched, unwraps) in [(false, false), (false, true), (true, false), (true, true)] {
+            let mut number = AtomicBoxed::new(7);
+            let _watcher = is_watched.then(|| number.to_weak());
+            let heat_and_keep = || {
+                (0..USES_TO_BE_HOT).for_each(|_| drop(number.clone()));
+                number.clone()
+            };
+            let other = thread::scope(|scope| scope.spawn(heat_and_keep).join().unwrap());
+            if unwraps {
+                number = AtomicBoxed::try_unwrap(number).unwrap_err();
+            } else {
+                assert!(AtomicBoxed::get_mut(&mut number).is_none());
+            }
+            drop(other);
+            assert_eq!(AtomicBoxed::try_unwrap(number), Ok(7));
+        }
+        assert_some_were_hot();
+    });
+}
