@@ -4,11 +4,13 @@ use model::pooled_by;
 
 #[unsafe(no_mangle)]
 pub extern "C" fn main() -> std::ffi::c_int {
-    let method = pooled_by(|| model::method::Greeter(0_u8).greet());
-    println!(
-        "{} {} {method}",
-        pooled_by(model::generic::greet::<u8>),
-        pooled_by(model::inline::greet)
-    );
+    let greeters: [fn(); 5] = [
+        model::generic::greet::<u8>,
+        model::inline::greet,
+        || model::method::Greeter(0_u8).greet(),
+        || model::lone_method::Greeter(0_u8).greet(),
+        model::in_a_macro::greet,
+    ];
+    println!("{:?}", greeters.map(pooled_by));
     0
 }

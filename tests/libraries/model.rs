@@ -8,6 +8,15 @@ pub fn greeting() -> Strong<Text> {
     Text::new("too long to be a tagged value")
 }
 
+pub struct Host;
+
+#[ownership]
+impl Host {
+    pub fn greeting(&self) -> Strong<Text> {
+        greeting()
+    }
+}
+
 /// How many results the work leaves in a pool.
 pub fn pooled_by(work: impl FnOnce()) -> usize {
     autoreleasepool!({
@@ -42,6 +51,25 @@ pub mod method {
         pub fn greet(&self) {
             drop(super::greeting());
         }
+    }
+}
+
+pub mod lone_method {
+    pub struct Greeter<T>(pub T);
+
+    impl<T> Greeter<T> {
+        #[arc_runtime::ownership]
+        pub fn greet(&self) {
+            let _greeting = super::Host.greeting();
+        }
+    }
+}
+
+pub mod in_a_macro {
+    #[arc_runtime::ownership]
+    #[cfg_attr(true, inline)]
+    pub fn greet() {
+        assert!(!super::greeting().is_empty());
     }
 }
 

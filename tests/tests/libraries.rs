@@ -93,7 +93,7 @@ fn a_static_library_hands_off_in_a_dependencys_generic_and_inline_functions() {
                 .args(["-o", "archived"])
                 .current_dir(OUTPUT),
         );
-        assert_eq!(run("archived", &[]).0, "0 0 0\n", "{level}");
+        assert_eq!(run("archived", &[]).0, "[0, 0, 0, 0, 0]\n", "{level}");
     }
 }
 

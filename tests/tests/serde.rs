@@ -114,6 +114,74 @@ fn generic_classes_and_boxes_round_trip() {
 }
 
 #[test]
+fn a_generic_class_is_bounded_only_as_its_attributes_need() {
+    /// It has no serde impls.
+    #[derive(Default)]
+    struct Opaque;
+
+    mod as_unit {
+        use serde::{Deserialize, Deserializer, Serializer};
+
+        pub(super) fn serialize<T, S: Serializer>(_: &T, to: S) -> Result<S::Ok, S::Error> {
+            to.serialize_unit()
+        }
+
+        pub(super) fn deserialize<'de, T: Default, D: Deserializer<'de>>(
+            from: D,
+        ) -> Result<T, D::Error> {
+            <()>::deserialize(from).map(|()| T::default())
+        }
+    }
+
+    #[ownership]
+    #[derive(Serialize, Deserialize)]
+    struct Inferred<Skipped, Custom: Default, Optional> {
+        #[serde(skip)]
+        skipped: Skipped,
+        #[serde(with = "as_unit")]
+        custom: Custom,
+        #[serde(default)]
+        optional: Optional,
+    }
+
+    #[ownership]
+    #[derive(Serialize, Deserialize)]
+    #[serde(bound(serialize = "", deserialize = "T: Default"))]
+    struct Stated<T> {
+        marker: std::marker::PhantomData<T>,
+        #[serde(with = "as_unit")]
+        value: T,
+    }
+
+    #[ownership]
+    #[derive(Serialize, Deserialize)]
+    struct OnAField<T> {
+        #[serde(with = "as_unit", bound = "T: Default")]
+        value: T,
+    }
+
+    round_trip::<Strong<Inferred<Opaque, Opaque, u8>>>(r#"{"custom":null,"optional":1}"#);
+    round_trip::<Strong<Stated<Opaque>>>(r#"{"marker":null,"value":null}"#);
+    round_trip::<Strong<OnAField<Opaque>>>(r#"{"value":null}"#);
+}
+
+#[test]
+fn a_format_is_told_the_classs_own_name_or_the_one_it_is_given() {
+    #[ownership]
+    #[derive(Serialize)]
+    #[serde(tag = "kind")]
+    struct Plain {}
+
+    #[ownership]
+    #[derive(Serialize)]
+    #[serde(tag = "kind", rename = "other")]
+    struct Renamed {}
+
+    let json = serde_json::to_string(&(new!(Plain {}), new!(Renamed {}))).unwrap();
+    assert_eq!(json, r#"[{"kind":"Plain"},{"kind":"other"}]"#);
+}
+
+#[test]
 fn attributes_see_the_types_that_getters_give() {
     #[ownership]
     #[derive(Default, Serialize, Deserialize)]

@@ -8,7 +8,6 @@ use syn::punctuated::Punctuated;
 use syn::{Attribute, Meta, Token};
 
 use super::model::Class;
-use crate::context::generated;
 use crate::parse::attributes;
 use crate::parse::expressions::mentions;
 
@@ -46,13 +45,8 @@ pub(super) fn excuse_recursive_struct(attrs: &mut [Attribute], name: &Ident, fie
 
 /// Turns an expectation that the class's layout keeps from being met into an `allow`.
 fn excuse(attrs: &mut [Attribute], is_never_met: fn(&Meta) -> bool) {
-    for attr in attrs.iter_mut().filter(|attr| attr.path().is_ident("expect")) {
-        if lints_of(attr).any(|lint| is_never_met(&lint))
-            && let Meta::List(list) = &mut attr.meta
-        {
-            list.path = Ident::new("allow", generated(attr.pound_token.span)).into();
-        }
-    }
+    let unmet = attrs.iter_mut().filter(|attr| lints_of(attr).any(|lint| is_never_met(&lint)));
+    unmet.for_each(attributes::relax_expectation);
 }
 
 impl Class {

@@ -3,15 +3,13 @@
 //! Only `#[track_caller]` can tell who the caller is, and only a closure keeps that attribute from
 //! also moving the body's panics and calls to the caller. A tool that only reads gets no wrapping.
 
-use proc_macro2::{Ident, Span, TokenStream};
-use quote::quote;
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, quote};
 use syn::visit_mut::{self, VisitMut};
-use syn::{
-    Attribute, Block, Expr, FnArg, Meta, Pat, PatIdent, PatType, Signature, Type, parse_quote,
-};
+use syn::{Attribute, Block, Expr, FnArg, Pat, PatIdent, PatType, Signature, Type, parse_quote};
 
 use super::Syntax;
-use crate::context::{Context, generated, hidden, statement};
+use crate::context::{Context, hidden, statement};
 use crate::parse::expressions::mentions;
 use crate::parse::{attributes, types};
 
@@ -48,13 +46,9 @@ pub(super) fn wrap(cx: &Context, function: Syntax) {
 /// The lints that judge a whole body do not look inside its wrapping, so an expectation of one might
 /// never be met. It becomes an `allow`. Clippy gets here only if it is compiling a build's own tools.
 fn excuse_hidden_lints(attr: &mut Attribute) {
-    if let Meta::List(list) = &mut attr.meta
-        && list.path.is_ident("expect")
-        && ["clippy", "unconditional_recursion"]
-            .iter()
-            .any(|lint| mentions(list.tokens.clone(), lint))
-    {
-        list.path = Ident::new("allow", generated(attr.pound_token.span)).into();
+    let names = |lint| mentions(attr.meta.to_token_stream(), lint);
+    if names("clippy") || names("unconditional_recursion") {
+        attributes::relax_expectation(attr);
     }
 }
 

@@ -39,8 +39,9 @@ pub(crate) fn split(cx: &mut Context, item: &mut ItemImpl) -> Option<Split> {
     if !item.items.iter().any(is_marked) {
         return None;
     }
-    crate::impls::add_class_bounds(&mut item.generics);
     let (qualify, members) = (QualifyAssociated::of(item), std::mem::take(&mut item.items));
+    // The bodies are shared between two impls, and an expected lint may be in either.
+    item.attrs.iter_mut().for_each(attributes::relax_expectation);
     let attrs = attributes::copies(&item.attrs, &["allow", "deny", "warn"]);
     let mut splitter = Splitter {
         protocol: item.trait_.as_ref().map(|(path, _)| path.clone()),
@@ -82,6 +83,8 @@ impl Splitter {
             self.after_init.push(quote!(#(#cfgs)* #class::#name(#this);));
             return Some(method);
         }
+        // An expected lint may be in the dispatcher, or in the body, or in both.
+        method.attrs.iter_mut().for_each(attributes::relax_expectation);
         // An override is reached by deref, unless a protocol's impl must have it.
         let stays = mark == Mark::Overridable || self.protocol.is_some();
         let dispatcher = stays.then(|| dispatcher(cx, &method, mark));

@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{Attribute, Meta};
 
-use crate::context::Context;
+use crate::context::{Context, generated};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Qualifier {
@@ -52,6 +52,15 @@ pub(crate) fn copies(attrs: &[Attribute], names: &[&str]) -> Vec<Attribute> {
         .filter(|attr| names.iter().any(|name| attr.path().is_ident(name)))
         .cloned()
         .collect()
+}
+
+/// Turns an `expect` into an `allow`, for a lint that the expansion moves or hides.
+pub(crate) fn relax_expectation(attr: &mut Attribute) {
+    if let Meta::List(list) = &mut attr.meta
+        && list.path.is_ident("expect")
+    {
+        list.path = Ident::new("allow", generated(attr.pound_token.span)).into();
+    }
 }
 
 /// What must hold for the code with these attributes to be compiled, if anything.

@@ -14,6 +14,7 @@ mod other_macros;
 mod overriding;
 mod protocols;
 mod setters;
+mod spellings;
 mod tagged;
 mod variables;
 mod whole_hierarchy;

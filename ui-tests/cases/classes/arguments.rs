@@ -6,4 +6,10 @@ struct Twice;
 #[ownership(inherits = Twice, atomic)]
 struct Unknown;
 
+#[ownership(conforms = Unknown)]
+struct Unlisted;
+
+#[ownership]
+mod whole {}
+
 fn main() {}

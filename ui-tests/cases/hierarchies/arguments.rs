@@ -10,4 +10,11 @@ struct View;
 #[derive(PartialEq, Eq)]
 struct Path;
 
+#[ownership]
+impl Path {
+    #[overridable]
+    #[after_init]
+    fn prepare(&self) {}
+}
+
 fn main() {}

@@ -30,4 +30,9 @@ fn unannotated(node: &Node) {
     node.next = None;
 }
 
+#[ownership]
+fn through_a_handle(node: Strong<Node>) {
+    node.next = None;
+}
+
 fn main() {}

@@ -2,6 +2,7 @@ use arc_runtime::prelude::*;
 
 async fn wait(text: &Text) {
     synchronized!(text, { std::future::ready(()).await });
+    synchronized!(text, { println!("{}", std::future::ready(1).await) });
 }
 
 fn main() {

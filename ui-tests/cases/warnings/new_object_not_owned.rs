@@ -44,3 +44,16 @@ fn main() {
     #[__weak]
     let _allowed = Dog::new();
 }
+
+#[ownership]
+fn through_wrappers(text: &Text, dog: &Dog, person: &Person) -> Option<()> {
+    #[__weak]
+    let _copy = text.copy();
+    #[__weak]
+    let _optional = Some(Dog::new())?;
+    #[__weak]
+    let _nil = Weak::<Dog>::new();
+    #[__weak]
+    let _owned_elsewhere = person.pet().or(Some(dog.to_strong()));
+    None
+}
