@@ -8,3 +8,9 @@ pub extern "C" fn count(hosts: Option<&Document>) {
     let own = model::new_document();
     drop(hosts.unwrap_or(&own).to_strong());
 }
+
+#[unsafe(no_mangle)]
+pub extern "C" fn watch(hosts: Option<&Document>) {
+    let own = model::new_document();
+    drop(hosts.unwrap_or(&own).to_weak());
+}

@@ -1,3 +1,4 @@
+use std::cell::Cell;
 use std::process::Command;
 
 #[cfg(target_family = "wasm")]
@@ -44,11 +45,13 @@ impl Outcome {
 /// there. A test calls it once, before it does anything else.
 ///
 /// # Panics
-/// If the process cannot be started.
+/// If the process cannot be started, or at a second call, whose child would run the first one's work.
 pub fn in_child_process(
     environment: &[(&str, &str)],
     work: impl FnOnce() + Send + 'static,
 ) -> Outcome {
+    thread_local!(static HAS_CALLED: Cell<bool> = const { Cell::new(false) });
+    assert!(!HAS_CALLED.replace(true), "a test may start only one child");
     if std::env::var_os(IS_CHILD).is_some() {
         crate::on_new_thread(work);
         std::process::exit(0);

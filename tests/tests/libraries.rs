@@ -103,11 +103,16 @@ fn a_second_copy_of_the_runtime_stops_before_it_loses_a_count() {
     let using = "--extern model=libcopied_model.rlib";
     rustc("sharing_plugin.rs", &format!("{using} --crate-type cdylib -o sharing.so"));
     rustc("sharing_host.rs", &format!("{using} -o sharing-host"));
-    let mut host = Command::new(Path::new(OUTPUT).join("sharing-host"));
-    // On plain atomics the two copies count the object together, as two copies of `Arc` would.
-    host.env_remove("ARC_DISABLE_BIAS");
-    let output = host.arg(Path::new(OUTPUT).join("sharing.so")).output().unwrap();
-    let stderr = String::from_utf8_lossy(&output.stderr);
-    assert!(!output.status.success() && stderr.contains("two copies of arc-runtime"), "{stderr}");
-    assert_eq!(output.stdout, b"each counts its own objects\n");
+    for function in ["count", "watch"] {
+        let mut host = Command::new(Path::new(OUTPUT).join("sharing-host"));
+        // On plain atomics the two copies count the object together, as two copies of `Arc` would.
+        host.env_remove("ARC_DISABLE_BIAS");
+        let output = host.arg(Path::new(OUTPUT).join("sharing.so")).arg(function).output().unwrap();
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        assert!(
+            !output.status.success() && stderr.contains("two copies of arc-runtime"),
+            "{stderr}"
+        );
+        assert_eq!(output.stdout, b"each counts its own objects\n");
+    }
 }

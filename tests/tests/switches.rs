@@ -37,6 +37,10 @@ fn a_missing_pool_may_be_fatal() {
 #[test]
 fn by_default_nothing_is_reported() {
     assert_eq!(in_child_process(&[], autorelease_at_two_sites).assert_success(), "");
+}
+
+#[test]
+fn nor_is_anything_for_a_deep_pool_or_its_dump() {
     let fill_and_look = || {
         autoreleasepool!({
             (0..1000).for_each(|value| autorelease(&*new!(Leaf { value })));

@@ -111,3 +111,27 @@ fn a_value_that_may_be_lent_is_not_read() {
     });
     assert_eq!(report.unwrap_err().to_string().matches("no class is seen").count(), 1);
 }
+
+#[test]
+fn a_box_is_seen_into_if_only_a_later_object_names_its_type() {
+    #[ownership]
+    #[derive(Default)]
+    struct Later {
+        #[__strong]
+        never_set: Option<Boxed<(Strong<Node>, u8)>>,
+    }
+    #[ownership]
+    struct Between {
+        #[__strong]
+        first: Id,
+        #[__strong]
+        second: Option<Later>,
+    }
+    let report = report_after(|node| {
+        let between =
+            new!(Between { first: Boxed::new((node.clone(), 1_u8)).to_id(), second: None });
+        node.set_anything(&between);
+        between.set_second(Strong::<Later>::default());
+    });
+    assert_contains(&report, "3 in a cycle");
+}

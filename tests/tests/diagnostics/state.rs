@@ -86,3 +86,16 @@ fn a_report_lists_a_box_and_does_not_read_its_value() {
     assert_contains(&report, "2 held from outside");
     assert_contains(&report, "Boxed.value");
 }
+
+#[test]
+fn an_atomic_object_is_seen_as_it_is_now_though_its_thread_has_ended() {
+    use arc_tests::atomic::Node;
+
+    let build = || {
+        let make = || Node::new(&arc_tests::Journal::new(), "node");
+        let node = std::thread::spawn(arc_runtime::leaks::inherit(make)).join().unwrap();
+        node.set_child(&node);
+        node.to_weak()
+    };
+    assert_contains(&report_of(build, |node| node.set_child(None)), "Node.child -> Node");
+}

@@ -265,3 +265,17 @@ pub(super) fn leave_note(address: usize, sighting: Sighting) {
         record.note = Some(Box::new(sighting));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Number;
+
+    #[test]
+    fn a_long_check_forgets_the_objects_that_have_died() {
+        let scope = Scope::open();
+        run_in(Some(scope.id()), || (0..8 * SMALL).for_each(|_| drop(Number::new(i64::MAX))));
+        let listed = lock().scopes[&scope.id()].made.len();
+        assert!((1..2 * SMALL).contains(&listed), "{listed}");
+    }
+}

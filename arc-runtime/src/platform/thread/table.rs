@@ -118,3 +118,31 @@ unsafe extern "C" fn end(pointer: *mut std::ffi::c_void) {
         unsafe { free(pointer) }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::platform::thread::{Cached, cached};
+
+    #[derive(Default)]
+    struct DoneInItsSecondRound(Cell<bool>);
+
+    cached!(DoneInItsSecondRound);
+
+    impl ThreadState for DoneInItsSecondRound {
+        const LAYER: Layer = Layer::RunLoop;
+
+        fn finish(&self, _round: u8) -> Finish {
+            if self.0.replace(true) { Finish::Done } else { Finish::NotYet }
+        }
+    }
+
+    /// It is freed next, and a later destructor may look for it again.
+    #[test]
+    fn a_state_stays_cached_until_it_is_done() {
+        assert!(finish::<DoneInItsSecondRound>(0) == Finish::NotYet);
+        assert!(DoneInItsSecondRound::cached().is_some());
+        assert!(finish::<DoneInItsSecondRound>(1) == Finish::Done);
+        assert!(DoneInItsSecondRound::cached().is_none());
+    }
+}

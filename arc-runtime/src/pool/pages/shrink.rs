@@ -239,3 +239,18 @@ impl Pages {
         }
     }
 }
+
+#[cfg(all(test, not(arc_loom)))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_drain_with_no_page_ends_the_placeholder_unless_a_guard_keeps_it() {
+        for is_guarded in [false, true] {
+            let pages = Pages::default();
+            pages.push(is_guarded);
+            assert!(pages.drain_all().is_none());
+            assert_eq!(pages.has_pool(), is_guarded);
+        }
+    }
+}

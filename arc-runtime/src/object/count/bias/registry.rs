@@ -57,19 +57,7 @@ pub struct Statistics {
 }
 
 locks! {
-    static REGISTRY: [Registry; 1] = Registry {
-        mode: Mode::Undecided,
-        members: Vec::new(),
-        spare_records: Vec::new(),
-        budget: Budget::new(),
-        statistics: Statistics {
-            barriers: 0,
-            barrier_time: Duration::ZERO,
-            domains: 0,
-            thread_records: 0,
-            promotions: 0,
-        },
-    }, Registry;
+    static REGISTRY: [Registry; 1] = Registry::new(), Registry;
 }
 
 global! {
@@ -134,6 +122,22 @@ extern "C" fn in_child_of_fork() {
 }
 
 impl Registry {
+    const fn new() -> Self {
+        Self {
+            mode: Mode::Undecided,
+            members: Vec::new(),
+            spare_records: Vec::new(),
+            budget: Budget::new(),
+            statistics: Statistics {
+                barriers: 0,
+                barrier_time: Duration::ZERO,
+                domains: 0,
+                thread_records: 0,
+                promotions: 0,
+            },
+        }
+    }
+
     pub(in crate::object::count) fn records(&self) -> impl Iterator<Item = &'static Record> {
         self.members.iter().map(|&(record, _)| record)
     }
@@ -234,4 +238,23 @@ pub(crate) fn is_enabled() -> bool {
 
 pub(crate) fn statistics() -> Statistics {
     lock().statistics
+}
+
+#[cfg(all(test, target_os = "linux", target_pointer_width = "64", not(any(arc_loom, miri))))]
+mod tests {
+    use super::*;
+
+    /// No other test gets as far as the last id, so a registry of its own may take that.
+    #[test]
+    fn no_domain_follows_the_last_id() {
+        let mut registry = Registry { mode: Mode::On, ..Registry::new() };
+        registry.statistics.domains = DOMAINS - 2;
+        let record = registry.lend_record();
+        OwnRecord::set_current(Some(record));
+        let owner = OwnRecord::current().unwrap();
+        OwnRecord::set_current(None);
+        let assigned = [0, 1].map(|index| registry.assign_domain(owner, &record.buckets[index]));
+        assert_eq!(assigned.map(Domain::bits), [DOMAINS - 1, Domain::NONE.bits()]);
+        assert_eq!(registry.statistics.domains, DOMAINS - 1);
+    }
 }
