@@ -84,9 +84,7 @@ fn identical_cycles_fold_into_one_line_and_a_summary_picture() {
     watchers.iter().filter_map(Weak::load).for_each(|person| person.set_pet(None));
 }
 
-#[test]
-fn a_huge_ring_is_reported_briefly() {
-    let length = scaled(50_000);
+fn report_of_a_ring(length: usize) -> leaks::Report {
     let ring = || {
         let first = person();
         let last = (1..length).fold(first.clone(), |previous, _| {
@@ -96,10 +94,19 @@ fn a_huge_ring_is_reported_briefly() {
         last.set_friend(&first);
         first.to_weak()
     };
-    let report = report_of(ring, |first| first.set_friend(None));
-    assert_eq!(report.count(Reason::InCycle), length);
-    assert_contains(&report, &format!("(abridged: up to {length} objects long)"));
-    assert!(report.to_string().len() < 1000);
+    report_of(ring, |first| first.set_friend(None))
+}
+
+#[test]
+fn a_ring_is_reported_in_at_most_twelve_steps() {
+    for length in [11, 12, 13, scaled(50_000)] {
+        let report = report_of_a_ring(length);
+        let text = report.to_string();
+        assert_eq!(report.count(Reason::InCycle), length);
+        assert_eq!(text.matches("Person.friend -> ").count(), length.min(12));
+        assert_eq!(text.contains(&format!("(abridged: up to {length} objects long)")), length > 12);
+        assert!(text.len() < 1000);
+    }
 }
 
 #[test]

@@ -145,3 +145,8 @@ fn a_large_field_is_not_copied_through_each_layer_of_construction() {
         1
     );
 }
+
+#[test]
+fn memory_that_is_not_yet_an_object_prints_its_class() {
+    assert_eq!(format!("{:?}", Account::alloc()), "Allocated<Account>");
+}

@@ -273,5 +273,8 @@ mod tests {
             assert!(lock.exit(this_thread()) && rival.join().unwrap());
         });
         assert!(!lock.exit(this_thread()));
+        // A waiter that stayed listed would be woken in place of each later one.
+        let table = TABLES.lock(lock.index);
+        assert!(table.waiting.iter().all(|(address, _)| *address != lock.address));
     }
 }

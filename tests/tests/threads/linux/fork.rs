@@ -1,5 +1,6 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Barrier;
+use std::sync::{Barrier, mpsc};
+use std::time::Duration;
 
 use crate::*;
 
@@ -114,6 +115,23 @@ fn a_child_finds_free_the_objects_that_other_threads_had_locked() {
             in_fork(|| holding(&objects, &|| ()));
             meeting.wait();
         });
+    });
+}
+
+#[test]
+fn a_child_still_holds_the_objects_that_its_own_thread_had_locked() {
+    alone(|| {
+        // The first has a quick slot, and the last find theirs taken.
+        let objects: Vec<_> = (0..200).map(|value| new!(Leaf { value })).collect();
+        let rivals_are_kept_out = || {
+            let (entered, has_entered) = mpsc::channel();
+            for object in objects.iter().step_by(19) {
+                let (object, entered) = (object.clone(), entered.clone());
+                std::thread::spawn(move || synchronized!(object, { entered.send(object.value) }));
+            }
+            assert_eq!(has_entered.recv_timeout(Duration::from_millis(100)).ok(), None);
+        };
+        holding(&objects, &|| in_fork(rivals_are_kept_out));
     });
 }
 

@@ -15,3 +15,5 @@ pub(crate) mod record;
 pub(crate) mod registry;
 pub(crate) mod revocation;
 pub(super) mod slot;
+#[cfg(all(test, not(arc_loom)))]
+mod waiting_tests;
