@@ -1,6 +1,7 @@
 //! A box's value, which is lent mutably or taken only while no other handle can reach it.
 
 use super::*;
+use crate::handles::object::untyped;
 
 type Shared = AtomicBoxed<Variable>;
 
@@ -35,6 +36,21 @@ models! {
         let weak = boxed.to_weak();
         spawn(move || write_if_unshared(boxed));
         trade_and_read(weak);
+    }
+
+    /// It starts after the first look at the count, which the other owner could pass by a trade.
+    fn get_mut_races_an_owner_that_turns_weak(preemptions = 1) {
+        let boxed = new_box();
+        drop(boxed.to_weak());
+        let other = boxed.clone();
+        spawn(move || {
+            let weak = other.to_weak();
+            drop(other);
+            trade_and_read(weak);
+        });
+        if untyped(&*boxed).counted().unwrap().is_unshared_after_all() {
+            boxed.set(1);
+        }
     }
 
     fn try_unwrap_races_a_weak_load(preemptions = 2) {

@@ -30,12 +30,13 @@ impl<'a> Counted<'a> {
     }
 
     #[inline(never)]
-    fn is_unshared_after_all(self) -> bool {
+    pub(in crate::object) fn is_unshared_after_all(self) -> bool {
         let Some(entry) = self.cooled_entry() else { return self.is_unique_now() };
         events::with_own_weak_references(self.get(), |watchers| {
             let locked = entry.lock();
-            let references = either_way!(entry, |entry| entry.references());
-            let is_unshared = self.has_one_owner() && references == 1 + watchers;
+            let references = || either_way!(entry, |entry| entry.references());
+            // Owners first: the lock stops a weak reference from turning strong, but not the reverse.
+            let is_unshared = self.has_one_owner() && references() == 1 + watchers;
             locked.unlock();
             is_unshared
         })
