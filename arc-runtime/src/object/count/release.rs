@@ -35,6 +35,11 @@ pub(in crate::object) enum Released {
     WasLast,
 }
 
+/// A confined object whose inline count this thread has just emptied.
+#[must_use]
+#[repr(transparent)]
+struct Emptied<'a>(&'a Header);
+
 /// An object whose inline count this thread has just emptied, and a word from its header.
 #[must_use]
 struct Last<'a>(&'a Header, Isa);
@@ -121,14 +126,14 @@ impl Count<Plain<'_>> {
     pub(crate) fn give_up(self) {
         /// In a debug build it would enlarge the frame of every drop.
         #[cfg_attr(not(debug_assertions), inline(always))]
-        fn finish(emptied: &Header) {
-            Last(emptied, emptied.snapshot()).deallocate();
+        fn finish(Emptied(header): Emptied) {
+            Last(header, header.snapshot()).deallocate();
         }
         if events::ARE_WATCHED {
             events::object(Kind::Release, self.0.get());
         }
         if self.0.add_to_count::<MINUS_ONE>().is_out_of_range() {
-            finish(self.0.get());
+            finish(Emptied(self.0.get()));
         }
     }
 }
@@ -255,9 +260,7 @@ impl<'a> Count<Shareable<'a>> {
         if let None = record
             && are_all_counts_plain()
         {
-            let (pointer, rest) = (&raw const *header, header.rest_of_class);
-            let before = Isa(header.isa.fetch_add(MINUS_ONE, Release));
-            let Some(last) = (Subtracted { header: pointer, before, rest }).settle() else {
+            let Some(last) = Subtracted::atomically(self).settle() else {
                 return Attempt::Survives;
             };
             return Attempt::WasLast(last);
@@ -275,27 +278,38 @@ impl<'a> Count<Shareable<'a>> {
     /// Serves any case that no slot does, and corrects the outlook.
     #[inline]
     fn subtract(self) -> Option<Last<'a>> {
+        if let Some(record) = OwnRecord::current() {
+            record.expect_shared(self.0.domain().is_shared());
+        }
+        Subtracted::in_any_way(self).settle()
+    }
+}
+
+impl Subtracted {
+    /// For a process in which nothing is biased or hot.
+    #[inline(always)]
+    fn atomically(Count(object): Count<Shareable>) -> Self {
+        let (header, rest) = (&raw const *object.get(), object.get().rest_of_class);
+        Self { header, rest, before: Isa(object.get().isa.fetch_add(MINUS_ONE, Release)) }
+    }
+
+    #[inline(always)]
+    fn in_any_way(Count(object): Count<Shareable>) -> Self {
         /// The object may become hot at any moment, so the test and the subtraction are one step.
         #[inline(always)]
         fn unless_last_of_hot(isa: usize) -> Option<usize> {
             let isa = Isa(isa);
             if isa.has(HOT) && isa.inline_count_is_one() { None } else { Some(isa.released().0) }
         }
-        let object = self.0;
         let (header, rest) = (&raw const *object.get(), object.get().rest_of_class);
-        if let Some(record) = OwnRecord::current() {
-            record.expect_shared(object.domain().is_shared());
-        }
         loop {
             match object.update(unless_last_of_hot) {
-                Ok(before) => return Subtracted { header, before: Isa(before), rest }.settle(),
+                Ok(before) => return Self { header, rest, before: Isa(before) },
                 Err(_) => hot::cool(object.counted()),
             }
         }
     }
-}
 
-impl Subtracted {
     #[inline(always)]
     fn settle<'a>(self) -> Option<Last<'a>> {
         #[cold]
@@ -309,7 +323,8 @@ impl Subtracted {
             }
         }
         let Self { header, before, rest } = self;
-        // SAFETY: the parts are of one header (I7), and only the last releaser touches it (I5).
+        // SAFETY: both constructors take the parts from one header (I7) as they subtract a count, and
+        // only the last releaser touches it (I5).
         unsafe {
             if before.has(SPILLED) {
                 keep_filled(header.addr(), header::class_in(before, rest), before);
