@@ -17,7 +17,7 @@ unsafe extern "C" {
 fn main() {
     let [path, name] = [1, 2].map(|at| CString::new(std::env::args().nth(at).unwrap()).unwrap());
     let call = |document| {
-        // SAFETY: the plugin exports this function, and nothing of it is used once it is closed.
+        // SAFETY: the plugin exports this function, and its runtime keeps it loaded once it is closed.
         unsafe {
             let plugin = dlopen(path.as_ptr(), RTLD_NOW);
             dlsym(plugin, name.as_ptr()).unwrap()(document);

@@ -47,7 +47,8 @@ for_both_classes! {
         for is_watched in [false, true] {
             let mut number = Shared::new(7);
             let _watcher = is_watched.then(|| number.to_weak());
-            let mut others = vec![number.clone(); 132_000];
+            // Enough to spill even if a thread's hot slot takes its share.
+            let mut others = vec![number.clone(); 150_000];
             assert!(debug::side_table_count(&number) > 0);
             while let Some(other) = others.pop() {
                 assert!(Shared::get_mut(&mut number).is_none());

@@ -14,7 +14,7 @@ use proc_macro2::TokenStream;
 pub(crate) use self::expand::check_on_objects;
 pub(crate) use self::family::Family;
 pub(crate) use self::finish::Finish;
-pub(crate) use self::model::{Function, Place, Syntax, is_reserved};
+pub(crate) use self::model::{Function, Place, Syntax, is_hook, is_reserved};
 pub(crate) use self::source_range::register_bodies;
 use crate::context::Context;
 

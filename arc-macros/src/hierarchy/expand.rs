@@ -39,6 +39,7 @@ pub(crate) fn split(cx: &mut Context, item: &mut ItemImpl) -> Option<Split> {
     if !item.items.iter().any(is_marked) {
         return None;
     }
+    crate::impls::add_class_bounds(&mut item.generics);
     let (qualify, members) = (QualifyAssociated::of(item), std::mem::take(&mut item.items));
     // The bodies are shared between two impls, and an expected lint may be in either.
     item.attrs.iter_mut().for_each(attributes::relax_expectation);
@@ -118,8 +119,11 @@ impl Splitter {
         let is_generic = !class.generics.params.is_empty()
             || types::path(&class.self_ty)
                 .is_none_or(|path| path.segments.iter().any(|each| !each.arguments.is_none()));
+        // It repeats the signature's types, and so whatever lints they draw.
+        let allowed = attributes::copies(&method.attrs, &["allow"]);
         self.split.hidden.items.push(ImplItem::Verbatim(quote! {
             #(#cfgs)*
+            #(#allowed)*
             #[doc(hidden)]
             #unlisted
             #[inline(always)]

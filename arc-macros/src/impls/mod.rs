@@ -12,6 +12,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use syn::ItemImpl;
 
+pub(crate) use self::expand::add_class_bounds;
 pub(crate) use self::model::Annotation;
 use crate::context::Context;
 use crate::{function, hierarchy};

@@ -1,6 +1,7 @@
 //! Less usual ways to write classes and their methods.
 #![deny(unused_variables, non_snake_case, unfulfilled_lint_expectations)]
 
+use std::any::Any;
 use std::pin::pin;
 
 use arc_runtime::{Unretained, debug, prelude::*};
@@ -88,20 +89,62 @@ fn an_expected_lint_may_be_in_an_overridable_body() {
 }
 
 #[test]
-fn a_parameter_of_the_trait_alone_may_borrow() {
-    trait Parse<Input> {
-        fn parse(input: Input) -> Strong<Self>
-        where
-            Self: Object;
-    }
+#[deny(deprecated)]
+fn a_lint_that_a_method_allows_is_allowed_for_its_signature() {
+    #[deprecated]
+    struct Old;
     #[ownership]
-    impl<Input: AsRef<str>> Parse<Input> for Slot<usize> {
-        fn parse(input: Input) -> Strong<Self> {
-            Self { value: input.as_ref().len(), next: None }
+    struct Base;
+    #[ownership]
+    impl Base {
+        #[overridable]
+        #[expect(deprecated, reason = "the lint is under test")]
+        fn takes(&self, _: Option<Old>) -> u8 {
+            1
         }
     }
-    let local = String::from("four");
-    assert_eq!(autoreleasepool!(Slot::parse(local.as_str()).value()), 4);
+    #[ownership(extends = Base)]
+    struct Derived;
+    #[ownership]
+    impl Derived {
+        #[overrides]
+        #[expect(deprecated, reason = "the lint is under test")]
+        fn takes(&self, _: Option<Old>) -> u8 {
+            2
+        }
+    }
+    assert_eq!(new!(Derived { ..Base {} }).takes(None), 2);
+}
+
+/// Nothing else implies the bound for a parameter that the class does not have.
+#[test]
+fn every_type_parameter_of_a_class_impl_is_static() {
+    #[ownership]
+    struct Task<F> {
+        work: F,
+    }
+    #[ownership]
+    impl<F: Fn() -> R, R> Task<F> {
+        fn new(work: F) -> Strong<Self> {
+            Self { work }
+        }
+
+        fn run(&self) -> Box<dyn Any> {
+            Box::new((self.work)())
+        }
+    }
+    #[ownership]
+    impl<F: Fn() -> R, R> Task<F> {
+        #[overridable]
+        fn run_again(&self) -> Box<dyn Any> {
+            Box::new((self.work)())
+        }
+    }
+    let task = Task::new(|| 3_u8);
+    assert_eq!(
+        [task.run(), task.run_again()].map(|result| *result.downcast::<u8>().unwrap()),
+        [3, 3]
+    );
 }
 
 #[test]
