@@ -249,10 +249,10 @@ mod tests {
     fn no_domain_follows_the_last_id() {
         let mut registry = Registry { mode: Mode::On, ..Registry::new() };
         registry.statistics.domains = DOMAINS - 2;
-        let record = registry.lend_record();
+        let (record, before) = (registry.lend_record(), OwnRecord::current().map(OwnRecord::get));
         OwnRecord::set_current(Some(record));
         let owner = OwnRecord::current().unwrap();
-        OwnRecord::set_current(None);
+        OwnRecord::set_current(before);
         let assigned = [0, 1].map(|index| registry.assign_domain(owner, &record.buckets[index]));
         assert_eq!(assigned.map(Domain::bits), [DOMAINS - 1, Domain::NONE.bits()]);
         assert_eq!(registry.statistics.domains, DOMAINS - 1);
