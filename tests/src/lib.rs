@@ -1,5 +1,6 @@
 //! What the tests share.
 
+mod compiler;
 mod counting_allocator;
 mod fixtures;
 mod journal;
@@ -13,6 +14,7 @@ mod wasm;
 use std::pin::Pin;
 use std::task::{Context, Waker};
 
+pub use compiler::BuiltRuntime;
 pub use counting_allocator::CountingAllocator;
 pub use fixtures::{atomic, confined};
 pub use journal::{Journal, Witness};

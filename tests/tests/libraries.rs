@@ -8,38 +8,27 @@ use std::path::Path;
 use std::process::Command;
 use std::sync::LazyLock;
 
-use arc_tests::succeed;
+use arc_tests::{BuiltRuntime, succeed};
 
 const SOURCES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/libraries");
 const OUTPUT: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/libraries");
 
 /// Compiles one file into [`OUTPUT`], with the runtime and the libraries built so far in reach.
 fn rustc(source: &str, arguments: &str) {
-    static RUNTIME: LazyLock<String> = LazyLock::new(|| {
-        succeed(
-            Command::new(env!("CARGO"))
-                .args(["build", "-p", "arc-runtime", "--target-dir", OUTPUT])
-                .current_dir(env!("CARGO_MANIFEST_DIR")),
-        );
-        format!("arc_runtime={OUTPUT}/debug/libarc_runtime.rlib")
-    });
-    let runtime = &*RUNTIME;
+    static RUNTIME: LazyLock<BuiltRuntime> =
+        LazyLock::new(|| BuiltRuntime::new(&["--target-dir", OUTPUT]));
     succeed(
-        compiler()
-            .args(["--edition", "2024", "-Dwarnings", "--extern", runtime])
-            .args(["-L", ".", "-L", "dependency=debug/deps"])
+        RUNTIME
+            .rustc()
+            .args(["-Dwarnings", "-L", "."])
             .args(arguments.split(' '))
             .arg(Path::new(SOURCES).join(source))
             .current_dir(OUTPUT),
     );
 }
 
-fn compiler() -> Command {
-    Command::new(std::env::var_os("RUSTC").unwrap_or("rustc".into()))
-}
-
 fn run(program: &str, arguments: &[&str]) -> (String, String) {
-    let (standard_library, _) = succeed(compiler().args(["--print", "target-libdir"]));
+    let (standard_library, _) = succeed(Command::new("rustc").args(["--print", "target-libdir"]));
     succeed(
         Command::new(Path::new(OUTPUT).join(program))
             .args(arguments)

@@ -11,12 +11,12 @@ use syn::visit::{self, Visit};
 
 /// Between them they have editions 2018 and 2021, `no_std`, `unsafe`, and much generic code.
 const CRATES: [(&str, &str); 6] = [
-    ("indexmap", "2.11.4"),
-    ("itertools", "0.14.0"),
-    ("regex-syntax", "0.8.8"),
-    ("semver", "1.0.27"),
-    ("serde_json", "1.0.145"),
-    ("smallvec", "1.15.1"),
+    ("indexmap", "2.15.0"),
+    ("itertools", "0.16.0"),
+    ("regex-syntax", "0.8.12"),
+    ("semver", "1.0.28"),
+    ("serde_json", "1.0.158"),
+    ("smallvec", "2.0.0"),
 ];
 
 /// Where each item starts, and how many functions that covers.

@@ -68,10 +68,10 @@ enum Tree {
     Branch(Strong<Boxed<[Tree]>>),
 }
 
-/// Reads the text, and checks that it is written back, also after a trip through bincode.
+/// Reads the text, and checks that it is written back, also after a trip through postcard.
 fn round_trip<T: Serialize + DeserializeOwned>(json: &str) -> T {
     let value: T = serde_json::from_str(json).unwrap();
-    let copy: T = bincode::deserialize(&bincode::serialize(&value).unwrap()).unwrap();
+    let copy: T = postcard::from_bytes(&postcard::to_vec(&value).unwrap()).unwrap();
     assert_eq!(serde_json::to_string(&copy).unwrap(), json);
     copy
 }
@@ -202,15 +202,15 @@ fn attributes_see_the_types_that_getters_give() {
 
 #[test]
 fn damaged_input_leaks_nothing() {
-    let bytes = bincode::serialize(&round_trip::<Strong<Button>>(BUTTON)).unwrap();
+    let bytes = postcard::to_vec(&round_trip::<Strong<Button>>(BUTTON)).unwrap();
     for end in 0..BUTTON.len() {
         assert!(serde_json::from_str::<Strong<Button>>(&BUTTON[..end]).is_err());
     }
     for at in 0..bytes.len() {
-        assert!(bincode::deserialize::<Strong<Button>>(&bytes[..at]).is_err());
+        assert!(postcard::from_bytes::<Strong<Button>>(&bytes[..at]).is_err());
         let mut damaged = bytes.clone();
         damaged[at] = 0xff;
-        drop(bincode::deserialize::<Strong<Button>>(&damaged));
+        drop(postcard::from_bytes::<Strong<Button>>(&damaged));
     }
     assert_eq!(LIVE.get(), 0);
 }
@@ -218,8 +218,8 @@ fn damaged_input_leaks_nothing() {
 #[test]
 fn a_chain_goes_up_to_the_limit_on_a_small_stack() {
     on_small_stack(|| {
-        let bytes = bincode::serialize(&chain(10_000)).unwrap();
-        let copy: Strong<Link> = bincode::deserialize(&bytes).unwrap();
+        let bytes = postcard::to_vec(&chain(10_000)).unwrap();
+        let copy: Strong<Link> = postcard::from_bytes(&bytes).unwrap();
         assert_eq!(std::iter::successors(Some(copy), |link| link.next()).count(), 10_000);
         let refusal = serde_json::to_string(&chain(10_001)).unwrap_err().to_string();
         assert_eq!(refusal, "cannot serialise a `Link`: objects are nested more than 10000 deep");
@@ -227,13 +227,15 @@ fn a_chain_goes_up_to_the_limit_on_a_small_stack() {
 }
 
 #[test]
-fn endless_input_is_refused() {
+fn input_that_is_too_deep_is_refused() {
     on_small_stack(|| {
-        let links = bincode::deserialize_from::<_, Strong<Link>>(std::io::repeat(1));
-        let branch = [1, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0];
-        let tree = bincode::deserialize::<Tree>(&branch.repeat(100_000));
+        // A one says `Some`, picks `Branch`, and is the length of its slice.
+        let ones = vec![1; 200_000];
+        let links = postcard::from_bytes::<Strong<Link>>(&ones);
+        let tree = postcard::from_bytes::<Tree>(&ones);
         for error in [links.err(), tree.err()] {
-            assert_eq!(error.unwrap().to_string(), "objects are nested more than 10000 deep");
+            let error = error.unwrap().to_string();
+            assert!(error.contains("objects are nested more than 10000 deep"), "{error}");
         }
     });
 }

@@ -1,12 +1,11 @@
 //! Builds the runtime as C libraries, and programs against them.
 
-use std::ffi::OsString;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
-use arc_tests::succeed;
+use arc_tests::{BuiltRuntime, succeed};
 
 const ARC_FLAGS: [&str; 3] = ["-fobjc-arc", "-fobjc-runtime=gnustep-1.9", "-fno-objc-exceptions"];
 
@@ -28,15 +27,9 @@ pub(crate) fn has_clang() -> bool {
     is_usable
 }
 
-/// The directory of the static, the shared and the Rust library.
-static LIBRARIES: LazyLock<PathBuf> = LazyLock::new(|| {
-    succeed(
-        Command::new(env!("CARGO"))
-            .args(["rustc", "-p", "arc-runtime", "--release", "--features", "objc-abi"])
-            .args(["--crate-type", "staticlib,cdylib,rlib", "--target-dir", OUTPUT])
-            .current_dir(env!("CARGO_MANIFEST_DIR")),
-    );
-    Path::new(OUTPUT).join("release")
+static RUNTIME: LazyLock<BuiltRuntime> = LazyLock::new(|| {
+    let libraries = "--crate-type=staticlib,cdylib,rlib";
+    BuiltRuntime::new(&["--release", "--features=objc-abi", libraries, "--target-dir", OUTPUT])
 });
 
 #[derive(Clone, Copy, Debug)]
@@ -59,11 +52,11 @@ pub(crate) fn build(name: &str, arguments: &[&str], library: Library) -> PathBuf
     let mut clang = clang();
     clang.args(arguments).args(["-x", "none", "-o"]).arg(&program);
     match library {
-        Library::Static => clang.arg(LIBRARIES.join("libarc_runtime.a")),
-        Library::Shared => clang
-            .arg(LIBRARIES.join("libarc_runtime.so"))
-            .args(["-Xlinker", "-rpath", "-Xlinker"])
-            .arg(&*LIBRARIES),
+        Library::Static => clang.arg(RUNTIME.file("libarc_runtime.a")),
+        Library::Shared => {
+            let library = RUNTIME.file("libarc_runtime.so");
+            clang.arg(library).args(["-Xlinker", "-rpath", "-Xlinker"]).args(library.parent())
+        }
     };
     succeed(clang.args(["-lpthread", "-ldl", "-lm"]));
     program
@@ -71,21 +64,12 @@ pub(crate) fn build(name: &str, arguments: &[&str], library: Library) -> PathBuf
 
 /// Builds `mixed.rs` with `mixed.m` in an archive, as a build script would.
 pub(crate) fn build_mixed() -> PathBuf {
-    let mut runtime = OsString::from("arc_runtime=");
-    runtime.push(LIBRARIES.join("libarc_runtime.rlib"));
     let [object, archive, program] =
         ["mixed.o", "libmixed.a", "mixed"].map(|name| Path::new(OUTPUT).join(name));
     succeed(clang().args(["-O2", "-fPIC", "-c", "mixed.m", "-o"]).arg(&object));
     succeed(Command::new("ar").arg("rcs").args([&archive, &object]));
     succeed(
-        Command::new(std::env::var_os("RUSTC").unwrap_or("rustc".into()))
-            .args(["--edition", "2024", "mixed.rs", "-L", OUTPUT, "-L"])
-            .arg(LIBRARIES.join("deps"))
-            .arg("--extern")
-            .arg(runtime)
-            .arg("-o")
-            .arg(&program)
-            .current_dir(SOURCES),
+        RUNTIME.rustc().args(["mixed.rs", "-L", OUTPUT, "-o"]).arg(&program).current_dir(SOURCES),
     );
     program
 }

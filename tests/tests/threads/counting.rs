@@ -92,7 +92,7 @@ fn deallocation_does_not_wait_for_a_sleeping_maker() {
             sleep.recv().unwrap_err();
         });
         assert_dies_with_its_last_handle(&journal, receive.recv().unwrap());
-        assert_eq!(bias::statistics().barriers, bias::is_enabled().into());
+        assert_eq!(bias::statistics().barriers, usize::from(bias::is_enabled()));
         drop(wake);
         maker.join().unwrap();
     });

@@ -129,7 +129,7 @@ fn objects_are_born_shared_once_the_domain_ids_run_out() {
         }
         let cost = bias::statistics();
         assert_eq!((journal.count(), cost.domains), (100, exhausted.domains));
-        assert_eq!(cost.barriers - exhausted.barriers, bias::is_enabled().into());
+        assert_eq!(cost.barriers - exhausted.barriers, usize::from(bias::is_enabled()));
     });
 }
 

@@ -54,7 +54,7 @@ fn disabling_races_an_owner_and_is_the_last_barrier() {
         count_on_two_threads(&node);
         count_on_two_threads(&new_node(&Journal::new()));
         assert_eq!((debug::retain_count(&node), bias::is_enabled()), (1, false));
-        assert_eq!(bias::statistics().barriers, was_enabled.into());
+        assert_eq!(bias::statistics().barriers, usize::from(was_enabled));
     });
 }
 
@@ -65,7 +65,7 @@ fn disabling_again_issues_no_barrier() {
         for _ in 0..2 {
             assert_alive(&node.clone());
             std::thread::spawn(bias::disable).join().unwrap();
-            assert_eq!(bias::statistics().barriers, was_enabled.into());
+            assert_eq!(bias::statistics().barriers, usize::from(was_enabled));
         }
     });
 }
