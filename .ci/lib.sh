@@ -37,7 +37,7 @@ test_binaries() {
   local tests
   tests=$(ls tests/tests | sed 's/\.rs$//' |
     grep -v -x -F "$(printf '%s\n' c_interface_clang libraries published_crates "${without[@]}")")
-  "${cargo[@]:-cargo}" test -p arc-tests $(printf -- '--test %s ' $tests) \
+  cargo test -p arc-tests $(printf -- '--test %s ' $tests) \
     --no-default-features --features "$(features_except tests "${without[@]}")" \
     --no-run --message-format json-render-diagnostics "$@" |
     grep -o '"executable":"[^"]*"' | cut -d'"' -f4
@@ -54,28 +54,18 @@ must_report() {
   echo "caught the planted fault: $text"
 }
 
-# Points `cargo` at the minimum Rust version, from conda-forge, which also has its source and other
-# targets' standard libraries, and `toolchain` at its folder. The arguments name the extra packages.
-use_minimum_rust() {
-  local version=1.94.0 package missing=()
-  command -v micromamba >/dev/null || leave_out micromamba
-  grep -q "^rust-version = \"${version%.*}\"" Cargo.toml
-  toolchain=${XDG_CACHE_HOME:-$HOME/.cache}/arc-runtime/rust-$version
-  [[ -d $toolchain ]] || micromamba create -y -q -p "$toolchain" -c conda-forge "rust=$version"
-  for package in "$@"; do
-    compgen -G "$toolchain/conda-meta/$package-$version-*" >/dev/null || missing+=("$package=$version")
-  done
-  ((${#missing[@]} == 0)) || micromamba install -y -q -p "$toolchain" -c conda-forge "${missing[@]}"
-  cargo=(env "RUSTC=$toolchain/bin/rustc" CARGO_TARGET_DIR=target/minimum-rust "$toolchain/bin/cargo")
+# Installs components of the Rust toolchain. Another target's library is `rust-std-<target>`.
+need_components() {
+  command -v rustup >/dev/null || leave_out rustup
+  flock .ci/run rustup --quiet component add "$@"
 }
 
-# As `use_minimum_rust`, for builds for other targets, which are run once and never debugged.
-use_cross_rust() {
-  use_minimum_rust rust-src "$@"
-  export RUSTC_BOOTSTRAP=1 CARGO_PROFILE_DEV_DEBUG=false CARGO_INCREMENTAL=0 ARC_TEST_SCALE=0.05
-  # For what a step builds to link with.
-  support=$PWD/target/minimum-rust/support
-  mkdir -p "$support"
+# Prepares for builds for other targets, which are run once and never debugged. It installs the
+# standard library of each target in the arguments.
+use_targets() {
+  need_components rust-src "${@/#/rust-std-}"
+  export CARGO_TARGET_DIR=$PWD/target/cross CARGO_PROFILE_DEV_DEBUG=false ARC_TEST_SCALE=0.05
+  mkdir -p "$CARGO_TARGET_DIR"
 }
 
 # Builds the behaviour tests with these cargo arguments, and runs them, through ARC_TEST_RUNNER if
@@ -95,6 +85,8 @@ run_suite() {
 # the fault is caught, then runs the suite.
 run_sanitized() {
   local binaries binary
+  # The sanitizers are unstable options, which this unlocks.
+  export RUSTC_BOOTSTRAP=1
   export ARC_DISABLE_CACHES=yes ARC_TEST_SCALE=0.05 CARGO_PROFILE_DEV_DEBUG=false
   without+=(debugger strict_lints)
   # Unoptimised, a sanitizer's frames overflow the small stacks of some tests.

@@ -8,12 +8,6 @@ const LEFT_OUT = 77;
 const WANTS_A_CHILD = 78;
 const STANDARD_ERROR = 2;
 
-const noThreads = () => {
-  throw new Error('no thread can have been started');
-};
-// The standard library refers to these, and Debian's wasi-libc is too old to have them.
-const MISSING_FROM_LIBC = { pthread_join: noThreads, pthread_detach: noThreads };
-
 const path = process.argv[2];
 const program = new WebAssembly.Module(readFileSync(path));
 
@@ -33,7 +27,7 @@ function run(args, variables = {}) {
     memory.writeUInt32LE(total, written);
     return 0;
   }
-  const imports = { env: MISSING_FROM_LIBC, wasi_snapshot_preview1: { ...wasi.wasiImport, fd_write } };
+  const imports = { wasi_snapshot_preview1: { ...wasi.wasiImport, fd_write } };
   const instance = new WebAssembly.Instance(program, imports);
   try {
     outcome.status = wasi.start(instance);

@@ -1,6 +1,7 @@
 # The README's test command, then the suite with every feature, with none, and on plain atomics.
 source .ci/lib.sh
 need_packages clang
+need_components rust-src
 
 cargo test --workspace
 cargo test --workspace --all-features --exclude arc-ui-tests

@@ -1,8 +1,7 @@
 # ThreadSanitizer. It must see the standard library's locks too, so that is built from source.
 source .ci/lib.sh
-use_minimum_rust rust-src
+need_components rust-src
 
-export RUSTC_BOOTSTRAP=1
 # These are slow to build, and have no threads that race.
 without=(language model objects serde)
 # Its own record of the calls in progress has a fixed size, which a deep teardown overflows.

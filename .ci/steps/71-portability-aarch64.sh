@@ -1,7 +1,7 @@
 # The suite on aarch64, under emulation.
 source .ci/lib.sh
 target=aarch64-unknown-linux-gnu
-use_cross_rust "rust-std-$target"
+use_targets "$target"
 need_packages qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
