@@ -282,7 +282,7 @@ impl Controller {
 #[ownership]
 impl ButtonDelegate for Controller {
     fn button_was_tapped(&self, button: &Button) {
-        let title = button.title().map(|title| title.text()).unwrap_or_default();
+        let title = button.title().map_or_default(|title| title.text());
         let superview = button.superview().map_or("nothing", |view| view.name);
         log(format!("{title:?} was tapped in {superview}"));
         // NSError *error; if (![self.store saveName:@"" error:&error]) ...

@@ -227,17 +227,10 @@ pub(crate) mod cycle_guard {
     use std::cell::RefCell;
     use std::collections::BTreeSet;
     use std::fmt;
+    use std::mem::DropGuard;
 
     thread_local!(static PRINTING: RefCell<BTreeSet<usize>> =
         const { RefCell::new(BTreeSet::new()) });
-
-    struct Visit(usize);
-
-    impl Drop for Visit {
-        fn drop(&mut self) {
-            let _ = PRINTING.try_with(|fields| fields.borrow_mut().remove(&self.0));
-        }
-    }
 
     pub(crate) fn print_once(
         field: usize,
@@ -247,7 +240,9 @@ pub(crate) mod cycle_guard {
         if PRINTING.try_with(|fields| fields.borrow_mut().insert(field)) == Ok(false) {
             return f.write_str("(cycle)");
         }
-        let _visit = Visit(field);
+        let _visit = DropGuard::new(field, |field| {
+            let _ = PRINTING.try_with(|fields| fields.borrow_mut().remove(&field));
+        });
         print(f)
     }
 }

@@ -9,6 +9,7 @@
 //! objects all die on such threads, insertion drops the values after all, rather than leak them.
 
 use std::cell::RefCell;
+use std::mem::DropGuard;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use rustc_hash::FxHashMap;
@@ -65,7 +66,7 @@ impl<P> Leftovers<P> {
     }
 
     fn take(&mut self) -> Vec<P> {
-        self.values.take().map(|values| std::mem::take(&mut *lock(&values))).unwrap_or_default()
+        self.values.take().map_or_default(|values| std::mem::take(&mut *lock(&values)))
     }
 }
 
@@ -118,18 +119,15 @@ impl<P: 'static> Leftovers<P> {
 }
 
 fn new_trigger() -> Strong<Trigger> {
-    struct DropsWhatWaits;
-    impl Drop for DropsWhatWaits {
-        fn drop(&mut self) {
-            let waiting =
-                WAITING.try_with(|all| Some(std::mem::take(&mut *all.try_borrow_mut().ok()?)));
-            for values in waiting.ok().flatten().into_iter().flat_map(FxHashMap::into_values) {
-                values.upgrade().inspect(|values| values.drop_values());
-            }
+    fn drop_what_waits() {
+        let waiting =
+            WAITING.try_with(|all| Some(std::mem::take(&mut *all.try_borrow_mut().ok()?)));
+        for values in waiting.ok().flatten().into_iter().flat_map(FxHashMap::into_values) {
+            values.upgrade().inspect(|values| values.drop_values());
         }
     }
     let make = || {
-        let on_drop = DropsWhatWaits;
+        let on_drop = DropGuard::new((), |()| drop_what_waits());
         Block::new(move || {
             let _held = &on_drop;
         })

@@ -6,6 +6,7 @@ use std::fmt;
 use rustc_hash::FxHashMap;
 
 use crate::object::reference::OwnedObject;
+use crate::platform::report::escaped;
 
 /// Users' types nest this deep before the rest is called opaque, which bounds the stack.
 const MAX_DEPTH: usize = 200;
@@ -126,8 +127,8 @@ impl fmt::Debug for Inspector {
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Field(name) => write!(f, "{}", name.escape_debug()),
-            Self::Capture(name) => write!(f, "[{}]", name.escape_debug()),
+            Self::Field(name) => write!(f, "{}", escaped(name)),
+            Self::Capture(name) => write!(f, "[{}]", escaped(name)),
             Self::Association => f.write_str("(associated)"),
         }
     }

@@ -2,6 +2,7 @@
 //! program's.
 
 use std::cell::Cell;
+use std::mem::DropGuard;
 
 thread_local!(static IS_MUTED: Cell<bool> = const { Cell::new(false) });
 
@@ -11,12 +12,6 @@ pub(super) fn is_muted() -> bool {
 
 /// Runs `work` with no events.
 pub(super) fn muted<R>(work: impl FnOnce() -> R) -> R {
-    struct Restore(bool);
-    impl Drop for Restore {
-        fn drop(&mut self) {
-            IS_MUTED.set(self.0);
-        }
-    }
-    let _restore = Restore(IS_MUTED.replace(true));
+    let _restore = DropGuard::new(IS_MUTED.replace(true), |outer| IS_MUTED.set(outer));
     work()
 }

@@ -24,6 +24,7 @@ use std::mem::ManuallyDrop;
 use rustc_hash::FxHashMap;
 
 pub use crate::object::events::Kind;
+use crate::platform::report::escaped;
 use crate::watch::Observation;
 
 impl Kind {
@@ -68,7 +69,7 @@ impl fmt::Display for Event {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(self.kind.name())?;
         match self.class.zip(self.object) {
-            Some((class, number)) => write!(f, " {}#{number}", class.escape_debug()),
+            Some((class, number)) => write!(f, " {}#{number}", escaped(class)),
             None => Ok(()),
         }
     }

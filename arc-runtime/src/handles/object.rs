@@ -11,6 +11,7 @@ use std::ptr::NonNull;
 use crate::object::header::Known;
 use crate::object::reference::ObjectRef;
 use crate::platform::auto_traits::is_shareable;
+use crate::platform::report::escaped;
 
 /// A reference-counted object: an `#[ownership]` struct, a protocol object, [`Text`](crate::Text),
 /// [`Number`](crate::Number) or
@@ -92,5 +93,5 @@ pub(crate) fn erased(object: ObjectRef<'_>) -> &dyn Object {
 /// Writes `<Class 0x..>`.
 pub(crate) fn describe<T: ?Sized + Object>(object: &T, f: &mut fmt::Formatter) -> fmt::Result {
     let object = untyped(object);
-    write!(f, "<{} {:#x}>", object.class_name().escape_debug(), object.address())
+    write!(f, "<{} {:#x}>", escaped(object.class_name()), object.address())
 }

@@ -11,6 +11,7 @@ use super::unwinding::abort_on_panic;
 use crate::object::associations::{self, Hold};
 use crate::object::reference::{Form, ObjectRef, OwnedObject, Unknown};
 use crate::platform::flat::PointerWords;
+use crate::platform::report::escaped;
 use crate::platform::report::fatal;
 use crate::pool::handoff::return_address::{ReturnAddress, with_return_address};
 use crate::{AssociationKey, Text};
@@ -88,7 +89,7 @@ pub unsafe extern "C" fn objc_setAssociatedObject(
         let stored =
             unsafe { associations::set(owner, untyped(key), value, hold, PointerWords::NULL) };
         if let Err(refusal) = stored {
-            fatal(format_args!("{}, or with ARC_ATOMIC", refusal.escape_debug()));
+            fatal(format_args!("{}, or with ARC_ATOMIC", escaped(&refusal)));
         }
     });
 }

@@ -93,7 +93,7 @@ impl CClass {
     /// Makes an object, at +1. It panics unless `ATOMIC` is the class's threading.
     #[inline]
     fn instantiate<const ATOMIC: bool>(&'static self) -> ObjectPointer {
-        assert!(self.descriptor.is_thread_safe == ATOMIC);
+        assert_eq!(self.descriptor.is_thread_safe, ATOMIC);
         let (header, _) = birth::new_header(&self.descriptor, CObject::<ATOMIC>::COUNTING);
         // SAFETY: the header is for this class, whose shape is a header and then the payload (I1).
         unsafe {

@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use crate::platform::report::escaped;
 use crate::platform::report::fatal;
 
 /// Runs work that may release an object, and so may run a `dealloc` hook or a `Drop`.
@@ -18,6 +19,6 @@ fn abort(entry_point: &str, payload: &(dyn Any + Send)) -> ! {
     let message = message.or_else(|| payload.downcast_ref::<String>().map(String::as_str));
     fatal(format_args!(
         "a deallocation panicked under {entry_point}, and a panic cannot unwind into C: {}",
-        message.unwrap_or("(no message)").escape_debug()
+        escaped(message.unwrap_or("(no message)"))
     ))
 }

@@ -29,11 +29,6 @@ pub(crate) unsafe fn borrow_mut<'a, T>(pointer: *mut T) -> &'a mut T {
     unsafe { transmute::<*mut T, &mut T>(pointer) }
 }
 
-/// `hint::cold_path`, which the minimum Rust lacks.
-#[cold]
-#[inline(always)]
-pub(crate) const fn cold_path() {}
-
 /// Runs work in a function of its own, so that its caller saves no registers for it.
 #[inline(never)]
 pub(crate) fn apart<R>(work: impl FnOnce() -> R) -> R {

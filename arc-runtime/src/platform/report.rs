@@ -1,6 +1,6 @@
-//! Messages on standard error.
+//! Messages on standard error, and the user's names in them.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::io::Write;
 
 /// Starts every line that the runtime prints.
@@ -11,6 +11,21 @@ pub(crate) fn prefix() -> String {
     } else {
         format!("arc[{}]: ", std::process::id())
     }
+}
+
+/// A user's text, such that it cannot start a line or steer a terminal.
+///
+/// `str::escape_debug` would also escape the vowel signs and accents of an ordinary name.
+pub(crate) fn escaped(text: &str) -> impl Display {
+    fmt::from_fn(move |f| {
+        text.char_indices().try_for_each(|(index, character)| {
+            if index > 0 && unicode_ident::is_xid_continue(character) {
+                write!(f, "{character}")
+            } else {
+                write!(f, "{}", character.escape_debug())
+            }
+        })
+    })
 }
 
 /// Unlike `eprintln!` this never panics, and a test harness cannot swallow it before an abort.

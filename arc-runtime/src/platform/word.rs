@@ -5,22 +5,21 @@
 //! store releases, and every locked update does both; a block that may touch any memory holds the
 //! compiler to the same order.
 
-#[cfg(all(arc_x86_64_atomics, debug_assertions))]
-use std::arch::asm;
 use std::mem::transmute;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// Gives the result of the instruction, which acts on the word at `{0}`, or else of std's form.
 macro_rules! instruction_or {
     ($word:ident, ($text:literal $($operands:tt)*) $(=> $result:expr)?, $portable:expr) => {{
-        #[cfg(all(arc_x86_64_atomics, debug_assertions))]
-        // SAFETY: the instruction is the one that std's form compiles to, on a word that is borrowed
-        // and so aligned (I13).
-        unsafe { asm!($text, in(reg) $word $($operands)*) };
-        #[cfg(all(arc_x86_64_atomics, debug_assertions))]
-        return $($result)?;
-        #[cfg(not(all(arc_x86_64_atomics, debug_assertions)))]
-        return $portable;
+        cfg_select! {
+            all(arc_x86_64_atomics, debug_assertions) => {
+                // SAFETY: the instruction is the one that std's form compiles to, on a word that is
+                // borrowed and so aligned (I13).
+                unsafe { std::arch::asm!($text, in(reg) $word $($operands)*) };
+                $($result)?
+            }
+            _ => $portable,
+        }
     }};
 }
 
@@ -79,7 +78,7 @@ impl Word {
             self,
             ("mov [{0}], {1}", in(reg) value, options(nostack, preserves_flags)),
             self.0.store(value, order)
-        )
+        );
     }
 
     #[inline(always)]

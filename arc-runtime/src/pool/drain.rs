@@ -6,7 +6,6 @@
 use super::pages::{Closing, Debts, Drain, Popped, Step, Token};
 use super::stack::Stack;
 use crate::object::events::{self, Kind};
-use crate::platform::flat;
 use crate::platform::panics::Panics;
 
 impl Stack {
@@ -14,7 +13,7 @@ impl Stack {
     pub(super) fn pop_guarded(&self, pool: Closing) {
         events::pool(Kind::Pop);
         if self.has_parked() {
-            flat::cold_path();
+            std::hint::cold_path();
             self.close_guarded(pool);
         } else if let Popped::NeedsDraining(pool) = self.pages.pop_guarded(pool) {
             self.close_guarded(pool);

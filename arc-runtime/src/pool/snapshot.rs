@@ -5,6 +5,7 @@ use std::fmt;
 pub(crate) use super::pages::{PageSnapshot, Pending};
 use super::stack::Stack;
 use crate::platform::report;
+use crate::platform::report::escaped;
 use crate::platform::thread::ThreadState;
 
 /// A snapshot of this thread's autorelease pools, from [`debug::pools`](crate::debug::pools).
@@ -99,7 +100,7 @@ impl fmt::Display for Pools {
                     write!(f, "{POOL} {slot:#x}")?;
                     continue;
                 };
-                write!(f, "{object:#16x}  {}", class.escape_debug())?;
+                write!(f, "{object:#16x}  {}", escaped(class))?;
                 if *releases > 1 {
                     write!(f, "  autorelease count {releases}")?;
                 }

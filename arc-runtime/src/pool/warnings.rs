@@ -6,6 +6,7 @@ use std::sync::{Mutex, PoisonError};
 
 use crate::object::reference::ObjectRef;
 use crate::platform::report;
+use crate::platform::report::escaped;
 use crate::platform::switches::{self, Level};
 
 /// Where an autorelease was asked for; `None` for code that is not Rust.
@@ -28,7 +29,7 @@ pub(super) fn missing_pool(object: ObjectRef, site: CallSite) {
     let message = format!(
         "MISSING POOL: an object of class {} was autoreleased {} with no pool open; \
          it stays alive until its thread ends",
-        class.escape_debug(),
+        escaped(class),
         site.map_or("through the raw interface".to_owned(), |site| format!("at {site}")),
     );
     if level == Level::Fatal {

@@ -6,6 +6,7 @@
 
 use std::collections::VecDeque;
 use std::fmt;
+use std::mem::DropGuard;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
@@ -151,9 +152,9 @@ impl Mailbox {
     }
 
     /// Asks senders to wake the poller, until the result is dropped.
-    pub(super) fn announce_sleep(&self) -> Asleep<'_> {
+    pub(super) fn announce_sleep(&self) -> impl Drop {
         self.is_asleep.store(true, SeqCst);
-        Asleep(self)
+        DropGuard::new(&self.is_asleep, |is_asleep| is_asleep.store(false, Relaxed))
     }
 
     fn wake(&self) {
@@ -164,13 +165,5 @@ impl Mailbox {
         {
             report::log(format_args!("cannot wake a run loop: {error}"));
         }
-    }
-}
-
-pub(super) struct Asleep<'a>(&'a Mailbox);
-
-impl Drop for Asleep<'_> {
-    fn drop(&mut self) {
-        self.0.is_asleep.store(false, Relaxed);
     }
 }

@@ -1,5 +1,6 @@
 //! What the checker sees inside plain fields.
 
+use std::alloc::System;
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
@@ -171,4 +172,19 @@ fn a_cycle_is_found_through_a_weak_maps_value_and_a_copy_property() {
     });
     assert_contains(&report, "3 in a cycle");
     assert_contains(&report, "Shelf.index -> Index.map");
+}
+
+#[test]
+fn a_container_may_have_its_own_allocator() {
+    #[ownership]
+    struct Arena {
+        items: RefCell<Vec<Option<Box<Id, System>>, System>>,
+    }
+    let make = || {
+        let arena = new!(Arena { items: RefCell::new(Vec::new_in(System)) });
+        arena.items.borrow_mut().push(Some(Box::new_in(arena.to_id(), System)));
+        arena.to_weak()
+    };
+    let report = report_of(make, |arena| drop(arena.items.replace(Vec::new_in(System))));
+    assert_contains(&report, "Arena.items -> Arena");
 }

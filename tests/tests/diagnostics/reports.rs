@@ -303,3 +303,20 @@ fn ignore_applies_to_its_own_thread_and_to_those_that_inherit_inside_it() {
     });
     assert_eq!(counted.unwrap_err().len(), 1);
 }
+
+#[test]
+fn a_name_keeps_its_vowel_signs() {
+    #[ownership]
+    struct बिल्ली {
+        #[__strong]
+        เพื่อน: Option<बिल्ली>,
+    }
+    let make = || {
+        let cat = new!(बिल्ली { เพื่อน: None });
+        cat.set_เพื่อน(&cat);
+        cat.to_weak()
+    };
+    let report = report_of(make, |cat| cat.set_เพื่อน(None));
+    assert_contains(&report, "\n  बिल्ली.เพื่อน -> बिल्ली\n");
+    assert_contains(&report.to_dot(), "เพื่อน");
+}

@@ -249,7 +249,7 @@ fn a_supertrait_is_found_by_any_path_or_name() {
     impl Live for Number {}
     let daily: Strong<dyn Daily<Entry = u8>> = Number::new(1).upcast();
     let live: Strong<dyn Live<Entry = u8>> = Number::new(1).upcast();
-    assert!(daily.to_id() == live.to_id());
+    assert_eq!(daily.to_id(), live.to_id());
 }
 
 /// It hides the prelude's class.

@@ -2,6 +2,7 @@
 #![deny(unused_variables, non_snake_case, unfulfilled_lint_expectations)]
 
 use std::any::Any;
+use std::mem::DropGuard;
 use std::pin::pin;
 
 use arc_runtime::{Unretained, debug, prelude::*};
@@ -301,4 +302,43 @@ fn a_protocol_may_keep_an_associated_type_to_sized_implementors() {
     }
     let source: Strong<dyn Source<Item = u8>> = Slot::new(4_u8).upcast();
     assert_eq!(source.item(), 4);
+}
+
+#[test]
+fn guards_the_never_type_and_selected_code_work_in_a_class() {
+    #[ownership]
+    struct Parser {
+        #[__weak]
+        last: Option<Leaf>,
+        #[var]
+        outcome: Result<u8, !>,
+    }
+    #[ownership]
+    impl Parser {
+        #[overridable]
+        #[expect(clippy::unnecessary_wraps, reason = "the type is under test")]
+        fn leaf(&self, text: Option<&str>) -> Result<Strong<Leaf>, !> {
+            let _counted = DropGuard::new((), |()| self.set_outcome(Ok(1)));
+            match text {
+                Some(text) if let Ok(value) = text.parse() => Ok(Leaf { value }),
+                None if let Some(last) = self.last() => Ok(last),
+                _ => cfg_select! {
+                    test => Ok(new!(Leaf { value: 0 })),
+                    _ => self.fail(),
+                },
+            }
+        }
+        #[overridable]
+        #[expect(dead_code, reason = "only the other arm calls it")]
+        fn fail(&self) -> ! {
+            unreachable!("after {:?}", self.outcome())
+        }
+    }
+    autoreleasepool!({
+        let parser = new!(Parser { last: None, outcome: Ok(0) });
+        let Ok(seven) = parser.leaf(Some("7"));
+        parser.set_last(&seven);
+        let values = [None, Some("x")].map(|text| parser.leaf(text).map(|leaf| leaf.value));
+        assert_eq!((values, parser.outcome()), ([Ok(7), Ok(0)], Ok(1)));
+    });
 }

@@ -162,9 +162,7 @@ fn a_linked_list_dies_with_no_extra_stack_or_memory() {
         assert_dies_in_place!(Option<Strong<Cons>>, |next| next);
         assert_dies_in_place!(Mutex<Option<Strong<Cons>>>, |next| Mutex::new(next));
         assert_dies_in_place!(RwLock<Option<Strong<Cons>>>, |next| RwLock::new(next));
-        assert_dies_in_place!(OnceLock<Strong<Cons>>, |next| next
-            .map(OnceLock::from)
-            .unwrap_or_default());
+        assert_dies_in_place!(OnceLock<Strong<Cons>>, |next| next.map_or_default(OnceLock::from));
     })
     .assert_success();
 }

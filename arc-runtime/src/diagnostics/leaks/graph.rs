@@ -10,6 +10,7 @@ use petgraph::graph::{DiGraph, EdgeReference, NodeIndex};
 use petgraph::visit::{EdgeFiltered, EdgeRef};
 
 use crate::diagnostics::inspector::Place;
+use crate::platform::report::escaped;
 
 pub(super) type Graph = DiGraph<Node, Edge>;
 
@@ -122,7 +123,7 @@ impl Step {
 impl fmt::Display for Step {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let dot = if matches!(self.place, Place::Capture(_)) { "" } else { "." };
-        write!(f, "{}{dot}{}", self.class.escape_debug(), self.place)
+        write!(f, "{}{dot}{}", escaped(self.class), self.place)
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! It never waits and never guesses: what it cannot see into at once, it calls opaque.
 
+use std::alloc::Allocator;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
 use std::marker::PhantomData;
@@ -145,7 +146,7 @@ inspect! { |this, to|
     [T: Inspect] Option<T>: T::MAY_HOLD_OBJECTS => each(this, to);
     [T: Inspect] [T]: T::MAY_HOLD_OBJECTS => each(this, to);
     [T: Inspect, const N: usize] [T; N]: T::MAY_HOLD_OBJECTS => each(this, to);
-    [T: Inspect] Vec<T>: T::MAY_HOLD_OBJECTS => each(this, to);
+    [T: Inspect, A: Allocator] Vec<T, A>: T::MAY_HOLD_OBJECTS => each(this, to);
     [T: Inspect] VecDeque<T>: T::MAY_HOLD_OBJECTS => each(this, to);
     [T: Inspect] LinkedList<T>: T::MAY_HOLD_OBJECTS => each(this, to);
     [T: Inspect] BinaryHeap<T>: T::MAY_HOLD_OBJECTS => each(this, to);
@@ -153,7 +154,7 @@ inspect! { |this, to|
     [T: Inspect, S] HashSet<T, S>: T::MAY_HOLD_OBJECTS => each(this, to);
     [T: Inspect] OnceCell<T>: T::MAY_HOLD_OBJECTS => each(this.get(), to);
     [T: Inspect] OnceLock<T>: T::MAY_HOLD_OBJECTS => each(this.get(), to);
-    [T: Inspect + ?Sized] Box<T>: T::MAY_HOLD_OBJECTS => T::show_handles(this, to);
+    [T: Inspect + ?Sized, A: Allocator] Box<T, A>: T::MAY_HOLD_OBJECTS => T::show_handles(this, to);
     [T: Inspect, E: Inspect] Result<T, E>: <(T, E)>::MAY_HOLD_OBJECTS =>
         (each(this, to), each(this.as_ref().err(), to));
     [K: Inspect, V: Inspect] BTreeMap<K, V>: <(K, V)>::MAY_HOLD_OBJECTS =>

@@ -10,6 +10,7 @@ use petgraph::visit::EdgeRef;
 use super::graph::{Edge, Graph, Reason, Step, strong_edges};
 use super::{picture, report};
 use crate::diagnostics::dot;
+use crate::platform::report::escaped;
 
 /// A chain shows this many steps from its root.
 const MAX_STEPS: usize = 12;
@@ -83,8 +84,8 @@ impl Owners {
                     .map(|edge| Step::of(graph, edge).to_string())
                     .collect();
                 steps.extend(edges.next().map(|_| "..".into()));
-                steps.push(self.class.escape_debug().to_string());
-                let (chain, class) = (steps.join(" -> "), node.class.escape_debug());
+                steps.push(escaped(self.class).to_string());
+                let (chain, class) = (steps.join(" -> "), escaped(node.class));
                 chains.push(format!(
                     "  {chain}: the {class} {} is {}",
                     node.site(),
@@ -98,7 +99,7 @@ impl Owners {
 
 impl fmt::Display for Owners {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let class = self.class.escape_debug();
+        let class = escaped(self.class);
         if self.graph.node_count() == 0 {
             return write!(f, "This {class} is a tagged value, which needs no owner.");
         }

@@ -4,6 +4,7 @@
 
 use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
+use std::mem::DropGuard;
 use std::panic::Location;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -123,13 +124,7 @@ impl Drop for Scope {
 
 /// Runs `work` with a check, or none, as the thread's current one.
 pub(super) fn run_in<T>(scope: Option<ScopeId>, work: impl FnOnce() -> T) -> T {
-    struct Restore(Option<ScopeId>);
-    impl Drop for Restore {
-        fn drop(&mut self) {
-            CURRENT.set(self.0);
-        }
-    }
-    let _restore = Restore(CURRENT.replace(scope));
+    let _restore = DropGuard::new(CURRENT.replace(scope), |outer| CURRENT.set(outer));
     work()
 }
 

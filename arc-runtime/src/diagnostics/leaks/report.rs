@@ -11,6 +11,7 @@ use super::graph::{Graph, Node, Reason, Step, strong_edges};
 use super::picture;
 use super::tally::tally;
 use crate::diagnostics::inspector::Place;
+use crate::platform::report::escaped;
 
 /// The most lines that one list of a report shows.
 pub(super) const MAX_LINES: usize = 20;
@@ -70,7 +71,7 @@ impl Report {
             (graph[node].class, graph[node].site(), owner)
         }));
         write_list(f, title, &kinds, |f, ((class, site, owner), count)| {
-            write!(f, "  {count} {}, {site}", class.escape_debug())?;
+            write!(f, "  {count} {}, {site}", escaped(class))?;
             owner.map_or(Ok(()), |owner| write!(f, ", in {owner}"))
         })
     }
@@ -105,7 +106,7 @@ pub(super) fn write_opaque(f: &mut fmt::Formatter, graph: &Graph) -> fmt::Result
         f,
         "Opaque, so any handle in them counts as held from outside:",
         &tally(places),
-        |f, ((step, why), _)| write!(f, "  {step}: {}", why.escape_debug()),
+        |f, ((step, why), _)| write!(f, "  {step}: {}", escaped(why)),
     )
 }
 
@@ -115,7 +116,7 @@ fn write_cycle(f: &mut fmt::Formatter, cycle: &Cycle) -> fmt::Result {
     };
     f.write_str("  ")?;
     cycle.steps.iter().try_for_each(|step| write!(f, "{step} -> "))?;
-    write!(f, "{}", first.class.escape_debug())?;
+    write!(f, "{}", escaped(first.class))?;
     if let Some(length) = cycle.full_length {
         write!(f, "  (abridged: up to {length} objects long)")?;
     }
@@ -125,18 +126,16 @@ fn write_cycle(f: &mut fmt::Formatter, cycle: &Cycle) -> fmt::Result {
     let mut listed = BTreeSet::new();
     for (step, sites) in cycle.steps.iter().zip(&cycle.sites) {
         for site in sites.iter().take(MAX_LINES).filter(|&site| listed.insert((step.class, site))) {
-            write!(f, "\n    {} {site}", step.class.escape_debug())?;
+            write!(f, "\n    {} {site}", escaped(step.class))?;
         }
     }
     f.write_str("\n    fix: ")?;
     match last.place {
-        Place::Capture(name) => write!(f, "capture `weak {}` in the block", name.escape_debug()),
+        Place::Capture(name) => write!(f, "capture `weak {}` in the block", escaped(name)),
         Place::Field(_) => write!(f, "make `{last}` weak, with `#[__weak]` or by holding a `Weak`"),
-        Place::Association => write!(
-            f,
-            "associate it with `{}` by an `AssociationKey::weak()`",
-            last.class.escape_debug()
-        ),
+        Place::Association => {
+            write!(f, "associate it with `{}` by an `AssociationKey::weak()`", escaped(last.class))
+        }
     }
 }
 

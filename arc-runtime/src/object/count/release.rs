@@ -15,7 +15,6 @@ use crate::object::descriptor::Descriptor;
 use crate::object::events::{self, Kind};
 use crate::object::header::{self, Header, RestOfClass};
 use crate::object::isa::{HOT, Isa, ONE, REFILL_AT, SPILLED};
-use crate::platform::flat;
 use crate::platform::report::fatal;
 use crate::platform::sync::prefetch_for_update;
 
@@ -238,7 +237,7 @@ impl<'a> Count<Shareable<'a>> {
             if isa.is_unique() {
                 return Attempt::WasLast(Last(header, isa));
             }
-            flat::cold_path();
+            std::hint::cold_path();
             if isa.inline_count_is_one()
                 && !isa.has(SPILLED)
                 && record.try_store(object.domain(), &header.isa, isa.released().0)

@@ -11,7 +11,6 @@ use super::bias::record::{Outlook, Section, WideSection};
 use super::bias::registry::{are_all_counts_plain, take_record};
 use super::{hot, spill};
 use crate::object::isa::{HOT, Isa, ONE, SPILLED};
-use crate::platform::flat;
 use crate::platform::os::barrier;
 use crate::platform::sync::prefetch_for_update;
 
@@ -81,7 +80,7 @@ impl Untold<'_> {
         match self.way() {
             Way::Atomic(object) => object.retain(),
             Way::Confined(object) => {
-                flat::cold_path();
+                std::hint::cold_path();
                 object.retain();
             }
         }

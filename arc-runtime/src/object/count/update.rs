@@ -37,7 +37,7 @@ macro_rules! with_access {
         } else if let Some($access) = $target.as_owner() {
             $body
         } else {
-            $crate::platform::flat::cold_path();
+            std::hint::cold_path();
             $crate::platform::flat::apart(
                 #[inline(always)]
                 move || {

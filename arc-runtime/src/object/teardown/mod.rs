@@ -40,7 +40,7 @@ pub(super) unsafe fn deallocate<T: Instance>(object: NonNull<u8>) {
         if const { T::HAS_HOOK || T::NEEDS_DROP } {
             destroy::<T>(dying);
         } else if dying.has(const { WEAKLY_REFERENCED | HAS_ASSOCIATIONS }) {
-            flat::cold_path();
+            std::hint::cold_path();
             destroy_attached::<T>(dying);
         } else {
             dying.free_at_once(&T::shape(object.cast().as_ref()));

@@ -125,7 +125,7 @@ impl<'a, const IS_ATOMIC: bool> EntryCount<'a, IS_ATOMIC> {
         let Self(entry) = self;
         // A sole holder needs no update, and so no revocation.
         if IS_ATOMIC && entry.references() == 1 {
-            flat::cold_path();
+            std::hint::cold_path();
             // SAFETY: ours was the only reference (I6).
             return unsafe { free(entry.address()) };
         }
@@ -137,7 +137,7 @@ impl<'a, const IS_ATOMIC: bool> EntryCount<'a, IS_ATOMIC> {
             access.end();
             // The load is for its ordering.
             if left < REFERENCE && (!IS_ATOMIC || entry.references() == 0) {
-                flat::cold_path();
+                std::hint::cold_path();
                 // SAFETY: that was the subtraction of the last reference (I6).
                 unsafe { free(entry.address()) }
             }

@@ -19,7 +19,6 @@ use crate::object::header::Header;
 use crate::object::isa::{DEALLOCATING, Isa, WEAKLY_REFERENCED};
 use crate::object::reference::OwnedObject;
 use crate::object::side_table::key::Key;
-use crate::platform::flat;
 use crate::platform::sync::Backoff;
 
 /// Stands in a header for an entry that only the side table can name.
@@ -213,7 +212,7 @@ impl Shareable<'_, WeakEntry> {
                 return Some(OwnedObject::at(address));
             }
         }
-        flat::cold_path();
+        std::hint::cold_path();
         // SAFETY: the address is from the load above, and entering a section fills no slot (I16).
         unsafe { self.retain_unowned_target(address & !LOCKED, outlook) }
     }

@@ -16,7 +16,6 @@ use crate::object::events::{self, Kind};
 use crate::object::reference::{ObjectRef, OwnedObject};
 use crate::object::tagged::{self, Tag};
 use crate::platform::auto_traits::is_shareable;
-use crate::platform::flat;
 
 /// Marks a word whose entry is of a confined object. No tag has this bit, so one test finds it.
 pub(super) const CONFINED: usize = 8;
@@ -102,7 +101,7 @@ impl<'a> WeakWord<'a> {
         if let Some(entry) = self.confined_entry() {
             return reported(entry.retain_target());
         }
-        flat::cold_path();
+        std::hint::cold_path();
         if self.is_empty() { None } else { load_by_call(self) }
     }
 

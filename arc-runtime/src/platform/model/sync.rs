@@ -176,7 +176,7 @@ impl Word {
 
     pub(crate) fn update(&self, change: impl Fn(usize) -> Option<usize>) -> Result<usize, usize> {
         self.note_atomic_update();
-        let result = self.access(|atomic| atomic.fetch_update(AcqRel, Acquire, &change));
+        let result = self.access(|atomic| atomic.try_update(AcqRel, Acquire, &change));
         if let Some(new) = result.ok().and_then(change) {
             self.newest.set(new);
         }

@@ -4,8 +4,6 @@
 
 use std::alloc::Layout;
 
-use crate::platform::flat;
-
 const STEP: usize = 8;
 const LARGEST_SMALL: usize = 256;
 /// The one large size, that of an autorelease pool's page. It takes the index that zero would.
@@ -26,7 +24,7 @@ impl SizeClass {
         } else if size != 0 && size <= LARGEST_SMALL {
             Some(Self(size / STEP))
         } else {
-            flat::cold_path();
+            std::hint::cold_path();
             if size == POOL_PAGE { Some(Self(0)) } else { None }
         }
     }

@@ -120,19 +120,21 @@ impl Allowance {
 /// From the register where we can, since a sanitizer moves local variables off the stack.
 #[inline(always)]
 fn stack_pointer() -> usize {
-    let pointer: usize;
-    #[cfg(all(any(target_arch = "x86_64", target_arch = "aarch64"), not(miri)))]
-    // SAFETY: the instruction copies one register to another (I13).
-    unsafe {
-        #[cfg(target_arch = "x86_64")]
-        std::arch::asm!("mov {}, rsp", out(reg) pointer, options(nomem, nostack, preserves_flags));
-        #[cfg(target_arch = "aarch64")]
-        std::arch::asm!("mov {}, sp", out(reg) pointer, options(nomem, nostack, preserves_flags));
+    cfg_select! {
+        all(any(target_arch = "x86_64", target_arch = "aarch64"), not(miri)) => {
+            let pointer: usize;
+            // SAFETY: the instruction copies one register to another (I13).
+            unsafe {
+                #[cfg(target_arch = "x86_64")]
+                std::arch::asm!("mov {}, rsp", out(reg) pointer, options(nomem, nostack, preserves_flags));
+                #[cfg(target_arch = "aarch64")]
+                std::arch::asm!("mov {}, sp", out(reg) pointer, options(nomem, nostack, preserves_flags));
+            }
+            pointer
+        }
+        _ => {
+            let marker = 0_u8;
+            std::hint::black_box(&raw const marker).addr()
+        }
     }
-    #[cfg(not(all(any(target_arch = "x86_64", target_arch = "aarch64"), not(miri))))]
-    {
-        let marker = 0_u8;
-        pointer = std::hint::black_box(&raw const marker).addr();
-    }
-    pointer
 }

@@ -40,7 +40,7 @@ impl Registration {
             .ranges
             .iter()
             .fold(0, |bits, [start, _, end, _]| bits | (start ^ line) | (end ^ line));
-        (line, u32::BITS - differing.leading_zeros())
+        (line, differing.bit_width())
     }
 
     fn cover(&self, file: &str, position: Position) -> bool {

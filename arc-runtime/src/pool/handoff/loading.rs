@@ -35,14 +35,18 @@ macro_rules! __keep_registration {
 /// Costs one instruction, and unlike `black_box` lets the optimiser keep values in registers.
 #[inline(always)]
 pub fn refer_to(anchor: &'static u8) {
-    #[cfg(all(any(target_arch = "x86_64", target_arch = "aarch64"), not(miri)))]
-    // SAFETY: the assembly is only a comment (I13).
-    unsafe {
-        let address = std::ptr::from_ref(anchor).addr();
-        std::arch::asm!("/* {} */", in(reg) address, options(nomem, nostack, preserves_flags));
+    cfg_select! {
+        all(any(target_arch = "x86_64", target_arch = "aarch64"), not(miri)) => {
+            let address = std::ptr::from_ref(anchor).addr();
+            // SAFETY: the assembly is only a comment (I13).
+            unsafe {
+                std::arch::asm!("/* {} */", in(reg) address, options(nomem, nostack, preserves_flags));
+            }
+        }
+        _ => {
+            std::hint::black_box(anchor);
+        }
     }
-    #[cfg(not(all(any(target_arch = "x86_64", target_arch = "aarch64"), not(miri))))]
-    std::hint::black_box(anchor);
 }
 
 /// ELF has a list of constructors and a list of destructors. WebAssembly has only the first.

@@ -9,7 +9,6 @@ use super::out_of_order::{Debts, Inner};
 use super::page::{Place, Top};
 use super::slot::{Kind, Slot, Token};
 use crate::object::reference::OwnedObject;
-use crate::platform::flat;
 use crate::platform::report::fatal;
 
 /// What came of trying to end a guard's pool in one step.
@@ -53,7 +52,7 @@ impl Pages {
     #[inline(always)]
     fn pop_if_empty(&self, pool: OpenPool) -> bool {
         if self.irregularities.get() != 0 {
-            flat::cold_path();
+            std::hint::cold_path();
             return false;
         }
         let Some(page) = self.hot_page() else {
@@ -62,7 +61,7 @@ impl Pages {
         };
         let Some(boundary) = page.top_at(pool) else { return false };
         if page.child().is_some() && !page.keeps_spare() {
-            flat::cold_path();
+            std::hint::cold_path();
             return false;
         }
         self.innermost.set(boundary.place.get().enclosing());

@@ -6,7 +6,6 @@ use super::domain::Domain;
 use super::record::{CLASS_BUCKETS, OwnRecord};
 use super::registry;
 use crate::object::descriptor::Descriptor;
-use crate::platform::flat;
 
 #[inline(always)]
 pub(in crate::object) fn domain_for_new_object(class_address: usize) -> Domain {
@@ -17,7 +16,7 @@ pub(in crate::object) fn domain_for_new_object(class_address: usize) -> Domain {
             return Domain::of(stamp);
         }
     }
-    flat::cold_path();
+    std::hint::cold_path();
     if registry::may_lend_records() { renew(index) } else { Domain::NONE }
 }
 

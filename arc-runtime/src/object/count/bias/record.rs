@@ -183,7 +183,7 @@ impl OwnRecord {
             section.end();
             return true;
         }
-        flat::cold_path();
+        std::hint::cold_path();
         section.end();
         false
     }
@@ -238,7 +238,7 @@ impl OwnRecord {
             return true;
         }
         // An atomic update follows, beside which a jump is nothing.
-        flat::cold_path();
+        std::hint::cold_path();
         section.end();
         false
     }
