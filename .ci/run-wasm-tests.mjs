@@ -47,7 +47,7 @@ function runTest(name) {
   return run(args, { ARC_TEST_CHILD_STATUS: child.status, ARC_TEST_CHILD_STDERR: child.stderr });
 }
 
-const CANNOT_SPAWN = 'kind: Unsupported, message: "operation not supported on this platform"';
+const CANNOT_SPAWN = 'kind: Unsupported, message: "Not supported"';
 const isLeftOut = ({ status, stdout, stderr }) =>
   status === LEFT_OUT || stdout.includes('1 ignored') || stderr.includes(CANNOT_SPAWN);
 

@@ -1,7 +1,7 @@
 //! The types and the accessors of a qualified field, and the accessors of a `#[var]`.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 
 use super::model::{Field, QualifiedReference};
@@ -85,7 +85,11 @@ impl Field {
             (None, Some(var)) => (self.var_getter(cx, &var.getter), &var.getter, &var.setter),
             (None, None) => return None,
         };
-        let markers = links::declare_accessors(&self.name, getter_name, setter.as_ref());
+        let value = || match &self.reference {
+            Some(reference) => reference.value_type(cx),
+            None => self.ty.to_token_stream(),
+        };
+        let markers = links::declare_accessors(&self.name, value, getter_name, setter.as_ref());
         let shared_attrs = attributes::copies(&self.attrs, &["cfg", "deprecated"]);
         let docs = attributes::copies(&self.attrs, &["doc"]);
         let summary =

@@ -18,17 +18,20 @@ fn accessors_of(field: &Ident) -> [(Ident, Ident); 2] {
     })
 }
 
-/// The hidden methods for those of a field's accessors that are named after it.
+/// The hidden methods for those of a field's accessors that are named after it. Each gives the
+/// object, and a value that the setter takes.
 pub(crate) fn declare_accessors(
     field: &Ident,
+    value: impl FnOnce() -> TokenStream,
     getter: &Ident,
     setter: Option<&Ident>,
 ) -> Option<TokenStream> {
     is_rust_analyzer().then(|| {
+        let value = value();
         let declare = |(marker, accessor): (Ident, Ident)| {
             let unlisted = never_offered();
             (accessor == *getter || setter == Some(&accessor))
-                .then(|| quote!(#[doc(hidden)] #unlisted pub fn #marker(&self) -> &Self { self }))
+                .then(|| quote!(#[doc(hidden)] #unlisted pub fn #marker(&self) -> (&Self, #value) { loop {} }))
         };
         accessors_of(field).into_iter().filter_map(declare).collect()
     })
@@ -44,8 +47,8 @@ fn mention(cx: &Context, owner: &TokenStream, field: &Ident) -> TokenStream {
     quote! {
         if false {
             let _ = &#owner.#field;
-            let _ = unsafe { #owner.#if_readable().#getter() };
-            #owner.#if_writable().#setter(loop {});
+            let _ = unsafe { #owner.#if_readable().0.#getter() };
+            #owner.#if_writable().0.#setter(#owner.#if_writable().1);
         }
     }
 }

@@ -64,12 +64,12 @@ pub(crate) fn build(name: &str, arguments: &[&str], library: Library) -> PathBuf
 
 /// Builds `mixed.rs` with `mixed.m` in an archive, as a build script would.
 pub(crate) fn build_mixed() -> PathBuf {
+    // First, since building the runtime makes the folder.
+    let mut rustc = RUNTIME.rustc();
     let [object, archive, program] =
         ["mixed.o", "libmixed.a", "mixed"].map(|name| Path::new(OUTPUT).join(name));
     succeed(clang().args(["-O2", "-fPIC", "-c", "mixed.m", "-o"]).arg(&object));
     succeed(Command::new("ar").arg("rcs").args([&archive, &object]));
-    succeed(
-        RUNTIME.rustc().args(["mixed.rs", "-L", OUTPUT, "-o"]).arg(&program).current_dir(SOURCES),
-    );
+    succeed(rustc.args(["mixed.rs", "-L", OUTPUT, "-o"]).arg(&program).current_dir(SOURCES));
     program
 }
