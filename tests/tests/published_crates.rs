@@ -9,7 +9,7 @@ use std::process::Command;
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 
-/// Between them they have editions 2018 and 2021, `no_std`, `unsafe`, and much generic code.
+/// Between them they have editions 2018 to 2024, `no_std`, `unsafe`, and much generic code.
 const CRATES: [(&str, &str); 6] = [
     ("indexmap", "2.15.0"),
     ("itertools", "0.16.0"),

@@ -235,7 +235,7 @@ fn input_that_is_too_deep_is_refused() {
         let tree = postcard::from_bytes::<Tree>(&ones);
         for error in [links.err(), tree.err()] {
             let error = error.unwrap().to_string();
-            assert!(error.contains("objects are nested more than 10000 deep"), "{error}");
+            assert_eq!(error, "SerdeCustomError(objects are nested more than 10000 deep)");
         }
     });
 }

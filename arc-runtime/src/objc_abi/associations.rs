@@ -11,8 +11,7 @@ use super::unwinding::abort_on_panic;
 use crate::object::associations::{self, Hold};
 use crate::object::reference::{Form, ObjectRef, OwnedObject, Unknown};
 use crate::platform::flat::PointerWords;
-use crate::platform::report::escaped;
-use crate::platform::report::fatal;
+use crate::platform::report::{escaped, fatal};
 use crate::pool::handoff::return_address::{ReturnAddress, with_return_address};
 use crate::{AssociationKey, Text};
 

@@ -3,8 +3,7 @@
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use crate::platform::report::escaped;
-use crate::platform::report::fatal;
+use crate::platform::report::{escaped, fatal};
 
 /// Runs work that may release an object, and so may run a `dealloc` hook or a `Drop`.
 #[inline(always)]

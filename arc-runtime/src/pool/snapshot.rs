@@ -4,8 +4,7 @@ use std::fmt;
 
 pub(crate) use super::pages::{PageSnapshot, Pending};
 use super::stack::Stack;
-use crate::platform::report;
-use crate::platform::report::escaped;
+use crate::platform::report::{self, escaped};
 use crate::platform::thread::ThreadState;
 
 /// A snapshot of this thread's autorelease pools, from [`debug::pools`](crate::debug::pools).

@@ -5,8 +5,7 @@ use std::panic::Location;
 use std::sync::{Mutex, PoisonError};
 
 use crate::object::reference::ObjectRef;
-use crate::platform::report;
-use crate::platform::report::escaped;
+use crate::platform::report::{self, escaped};
 use crate::platform::switches::{self, Level};
 
 /// Where an autorelease was asked for; `None` for code that is not Rust.

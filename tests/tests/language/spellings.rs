@@ -318,7 +318,7 @@ fn guards_the_never_type_and_selected_code_work_in_a_class() {
         #[overridable]
         #[expect(clippy::unnecessary_wraps, reason = "the type is under test")]
         fn leaf(&self, text: Option<&str>) -> Result<Strong<Leaf>, !> {
-            let _counted = DropGuard::new((), |()| self.set_outcome(Ok(1)));
+            let _on_return = DropGuard::new((), |()| self.set_outcome(Ok(1)));
             match text {
                 Some(text) if let Ok(value) = text.parse() => Ok(Leaf { value }),
                 None if let Some(last) = self.last() => Ok(last),

@@ -64,7 +64,7 @@ fn an_empty_first_pool_is_a_placeholder() {
             ];
             assert_eq!(dump(), expected);
         });
-        assert_eq!(pages(), [] as [std::string::String; 0]);
+        assert_eq!(pages(), Vec::<String>::new());
         autoreleasepool!(autoreleasepool!(assert_eq!(dump()[2], "0 releases pending.")));
     });
 }
